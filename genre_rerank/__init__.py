@@ -1,0 +1,67 @@
+"""Rank search results by the kind of page as well as its topic."""
+
+from genre_rerank.arrays import Floats, Ints, Mask
+from genre_rerank.errors import (
+    GenreRerankError,
+    ModelError,
+    NoGenre,
+    PageError,
+    PluginError,
+    PreferenceError,
+    describe,
+)
+from genre_rerank.model.genre_model import GenreModel
+from genre_rerank.model.result import Result
+from genre_rerank.pages.elements import Elements
+from genre_rerank.pages.page import Page
+from genre_rerank.pages.parsing import MAX_PAGE_BYTES
+from genre_rerank.palette import Palette
+from genre_rerank.plugin_api.featurizer import Features, Featurizer, featurizer
+from genre_rerank.plugin_api.hooks import hookimpl
+from genre_rerank.plugin_api.learner import Learner, TrainingSet
+from genre_rerank.plugin_api.method import Block, Method
+from genre_rerank.plugin_api.registry import PLUGIN_FILES_VARIABLE, Registry
+from genre_rerank.plugin_api.rows import SparseRow, hash_names
+from genre_rerank.search.enricher import Enricher
+from genre_rerank.search.fields import Fields, lookup
+from genre_rerank.search.preference import Preference
+from genre_rerank.search.stored import FIELD, from_stored, palette_in, score_key
+
+__all__ = [
+    "FIELD",
+    "MAX_PAGE_BYTES",
+    "PLUGIN_FILES_VARIABLE",
+    "Block",
+    "Elements",
+    "Enricher",
+    "Features",
+    "Featurizer",
+    "Fields",
+    "Floats",
+    "GenreModel",
+    "GenreRerankError",
+    "Ints",
+    "Learner",
+    "Mask",
+    "Method",
+    "ModelError",
+    "NoGenre",
+    "Page",
+    "PageError",
+    "Palette",
+    "PluginError",
+    "Preference",
+    "PreferenceError",
+    "Registry",
+    "Result",
+    "SparseRow",
+    "TrainingSet",
+    "describe",
+    "featurizer",
+    "from_stored",
+    "hash_names",
+    "hookimpl",
+    "lookup",
+    "palette_in",
+    "score_key",
+]

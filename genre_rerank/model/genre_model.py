@@ -1,0 +1,83 @@
+"""The model: pages in, genre scores out."""
+
+import os
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from genre_rerank.errors import GenreRerankError, ModelError, NoGenre, PluginError, describe
+from genre_rerank.model import archive
+from genre_rerank.model.head import Head
+from genre_rerank.model.result import Result
+from genre_rerank.model.saving import dump_head, load_head
+from genre_rerank.pages.page import Page
+from genre_rerank.palette import Palette
+from genre_rerank.plugin_api.registry import Registry
+
+BUNDLED = Path(__file__).with_name("bundled.model")
+
+
+class GenreModel:
+    """A palette, and a head for HTML pages, for text pages, or one for each."""
+
+    def __init__(self, palette: Palette, heads: dict[str, Head], about: dict[str, Any]) -> None:
+        self.palette, self.heads = palette, heads
+        self.about = about
+        """How it was trained: the method's name and the number of pages of each genre."""
+
+    @classmethod
+    def load(
+        cls, path: str | os.PathLike[str] | None = None, registry: Registry | None = None
+    ) -> "GenreModel":
+        """Open a model file, or the bundled model. Nothing in the file is ever run."""
+        path, registry = Path(BUNDLED if path is None else path), registry or Registry()
+        try:
+            members = archive.read(path)
+            saved = archive.unpack(members)
+            heads = {form: load_head(head, registry) for form, head in saved["heads"].items()}
+            model = cls(Palette(tuple(saved["genres"]), saved["multilabel"]), heads, saved["about"])
+        except (ModelError, PluginError) as error:
+            raise type(error)(f"cannot use the model {path}: {error}") from error
+        except (KeyError, TypeError, ValueError, AttributeError, RecursionError) as error:
+            raise ModelError(f"the model {path} is damaged ({describe(error)})") from error
+        model.id = archive.digest(members)
+        return model
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        archive.write(Path(path), self._members())
+
+    @cached_property
+    def id(self) -> str:
+        """A hash of the model's content."""
+        return archive.digest(self._members())
+
+    def classify(self, pages: Iterable[Page]) -> list[Result]:
+        """A result for each page, in order. A bad page gets one too, with its `error`."""
+        return [self._classify(page) for page in pages]
+
+    def head_for(self, page: Page) -> tuple[Head, Page]:
+        """The head that scores a page, and the page as that head reads it."""
+        if page.has_html and "html" in self.heads:
+            return self.heads["html"], page
+        if "text" not in self.heads:
+            raise NoGenre("the model needs HTML, and the page has none")
+        return self.heads["text"], page.without_html()
+
+    def _classify(self, page: Page) -> Result:
+        try:
+            require_text(page)
+            head, page = self.head_for(page)
+            return Result.of(head.probabilities(head.vectorizer(page)), self.palette)
+        except (GenreRerankError, MemoryError) as error:
+            return Result.of_error(error)
+
+    def _members(self) -> dict[str, bytes]:
+        heads = {form: dump_head(head) for form, head in self.heads.items()}
+        return archive.pack({**vars(self.palette), "about": self.about, "heads": heads})
+
+
+def require_text(page: Page) -> None:
+    """No method may guess at a page that shows nothing."""
+    if not page.main_text.strip():
+        raise NoGenre("too little to judge")

@@ -1,0 +1,34 @@
+"""What a model says of one page."""
+
+from dataclasses import dataclass, field
+
+from genre_rerank.arrays import Floats
+from genre_rerank.errors import NoGenre, describe
+from genre_rerank.palette import Palette
+
+
+@dataclass(frozen=True)
+class Result:
+    genres: tuple[str, ...] = ()
+    """All the genres that apply, likeliest first: several only in a multi-label model."""
+    scores: dict[str, float] = field(default_factory=dict)
+    """The probability of each genre; empty if the page got none."""
+    error: str | None = None
+    """Why the page got no genre."""
+    failed: bool = False
+    """True if that was a fault, in the page or in a plugin, and not the model's judgement."""
+
+    @property
+    def genre(self) -> str | None:
+        return self.genres[0] if self.genres else None
+
+    @classmethod
+    def of(cls, probabilities: Floats, palette: Palette) -> "Result":
+        scores = dict(zip(palette.genres, probabilities.round(6).tolist(), strict=True))
+        best, *others = sorted(scores, key=scores.__getitem__, reverse=True)
+        also = [genre for genre in others if palette.multilabel and scores[genre] >= 0.5]
+        return cls((best, *also), scores)
+
+    @classmethod
+    def of_error(cls, error: BaseException) -> "Result":
+        return cls(error=describe(error), failed=not isinstance(error, NoGenre))

@@ -1,0 +1,1 @@
+"""A page and the cached views that featurizers share."""

@@ -1,0 +1,126 @@
+"""The one document type that flows through the product."""
+
+from functools import cached_property
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser
+
+from genre_rerank.pages.areas import Areas
+from genre_rerank.pages.elements import Elements
+from genre_rerank.pages.parsing import Markup, as_text, parse, well_formed
+
+MAX_TITLE = 1000
+
+
+class Page:
+    """A web page, as HTML or as plain text, with its URL and title if known.
+
+    Making one costs nothing. Each view is worked out when first asked for and then shared by all
+    featurizers; a page past a limit raises `PageError` at that point. Bytes may be in any encoding.
+    """
+
+    def __init__(
+        self,
+        *,
+        html: str | bytes | None = None,
+        text: str | bytes | None = None,
+        url: str | None = None,
+        title: str | None = None,
+        id: str | None = None,
+    ) -> None:
+        self._given = {"html": html, "text": text, "url": url, "title": title, "id": id}
+        self.url = well_formed(url or "")
+        self.id = well_formed(id or "") or self.url
+        self.has_html = bool(html)
+
+    def __repr__(self) -> str:
+        return f"Page(id={self.id!r})"
+
+    def replace(self, **changes: str | bytes | None) -> "Page":
+        """A copy with some arguments changed and no cached views."""
+        arguments: dict[str, Any] = self._given | changes
+        return Page(**arguments)
+
+    def without_html(self) -> "Page":
+        """The page as a crawler stores it: URL, title and text."""
+        return self.replace(html=None, text=self.text, title=self.title) if self.has_html else self
+
+    @cached_property
+    def html(self) -> str:
+        """The source; empty for a text page."""
+        return as_text(self._given["html"] or "")
+
+    @cached_property
+    def title(self) -> str:
+        """The title that was given, else the `<title>`."""
+        title = self._given["title"] or (self._markup.title if self.has_html else "")
+        return well_formed(" ".join(str(title)[:MAX_TITLE].split()))
+
+    @cached_property
+    def text(self) -> str:
+        """The text that was given, else all the visible text, a line for each block."""
+        if self.has_html and not self._given["text"]:
+            return self.elements.text()
+        return well_formed(as_text(self._given["text"] or ""))
+
+    @cached_property
+    def searchable_text(self) -> str:
+        """`text` without the menus."""
+        if self.has_html and not self._given["text"]:
+            return self.elements.text(without=self.areas.menus)
+        return self.text
+
+    @cached_property
+    def main_text(self) -> str:
+        """The text of the main area, found cheaply; all of the text if there is no such area."""
+        if not self.has_html:
+            return self.text
+        return self.elements.text(self.areas.root, without=~self.areas.main) or self.text
+
+    @cached_property
+    def extracted_text(self) -> str:
+        """The main text as trafilatura extracts it: cleaner than `main_text`, and far slower."""
+        from trafilatura import extract
+
+        text = extract(self.html, url=self.url or None) if self.has_html else None
+        return well_formed(text) if text else self.searchable_text
+
+    @cached_property
+    def elements(self) -> Elements:
+        return Elements(self._markup.source)
+
+    @cached_property
+    def areas(self) -> Areas:
+        return Areas(self.elements)
+
+    @cached_property
+    def meta(self) -> dict[str, str]:
+        """The content of each `<meta>`, by its lower-case name or property."""
+        content = self.elements.attribute("content")
+        names = self.elements.attribute("name") | self.elements.attribute("property")
+        return {name.lower(): content[i] for i, name in names.items() if i in content}
+
+    @property
+    def json_ld(self) -> list[str]:
+        """The source of each JSON-LD script."""
+        return self._markup.json_ld
+
+    @cached_property
+    def tree(self) -> LexborHTMLParser:
+        """The whole page, scripts included, for CSS selectors. It costs a parse of its own."""
+        return parse(self.html)
+
+    def xpath(self, expression: str) -> Any:
+        """Evaluate XPath on the page as `tree` reads it."""
+        return self._lxml.xpath(expression)
+
+    @cached_property
+    def _lxml(self) -> Any:
+        from lxml import html
+
+        parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
+        return html.document_fromstring((self.tree.html or "").encode(), parser)
+
+    @cached_property
+    def _markup(self) -> Markup:
+        return Markup.of(self.html)

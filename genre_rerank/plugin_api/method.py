@@ -1,0 +1,41 @@
+"""A method is a named recipe for a model: which featurizers, how scaled, and which learner."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypeAlias
+
+from genre_rerank.pages.page import Page
+
+Scaling: TypeAlias = Literal["auto", "tfidf", "standard", "unit", "none"]
+
+
+@dataclass(frozen=True)
+class Block:
+    """One featurizer's place in a method."""
+
+    featurizer: str
+    weight: float = 1.0
+    scaling: Scaling = "auto"
+    """`auto` is `standard` for named numbers and `tfidf` for the rest."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    blocks: Sequence[Block]
+    learner: str = "linear"
+    learner_settings: Mapping[str, Any] = field(default_factory=dict)
+    calibration: Literal["temperature", "stacked"] = "temperature"
+    """`temperature` keeps the learner's choice of genre; `stacked` may correct it."""
+    copies: Sequence[Callable[[Page], Page]] = ()
+    """Each makes an altered copy of every training page, to be trained on as well."""
+    description: str = ""
+
+    def adding(self, *featurizers: str) -> "Method":
+        present = {block.featurizer for block in self.blocks}
+        added = [Block(name) for name in dict.fromkeys(featurizers) if name not in present]
+        return replace(self, blocks=[*self.blocks, *added])
+
+    def dropping(self, *featurizers: str) -> "Method":
+        return replace(self, blocks=[b for b in self.blocks if b.featurizer not in featurizers])

@@ -1,0 +1,1 @@
+"""Genre in a search engine: storing scores with documents, and ranking by them."""

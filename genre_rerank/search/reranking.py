@@ -1,0 +1,108 @@
+"""Applies a preference to hits that some engine has already returned."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from genre_rerank.arrays import Floats
+from genre_rerank.errors import PreferenceError
+from genre_rerank.model.result import Result
+from genre_rerank.palette import Palette
+from genre_rerank.search.enricher import Enricher
+from genre_rerank.search.fields import USUAL_NAMES, lookup
+from genre_rerank.search.preference import Preference
+from genre_rerank.search.stored import from_stored
+
+# Where Elasticsearch, Qdrant and most vector stores keep a hit's document.
+_DOCUMENT_KEYS = ("_source", "payload", "metadata")
+_LOWEST_SHIFTED = 0.1
+
+
+def rerank(
+    hits: Iterable[Mapping[str, Any]], wish: Preference, classify: Enricher | bool
+) -> list[dict[str, Any]]:
+    if isinstance(hits, Mapping):
+        raise PreferenceError('rerank takes a list of hits, such as response["hits"]["hits"]')
+    hits = list(hits)
+    results = _genres([_document(hit) for hit in hits], wish, classify)
+    if scored := next((result for result in results if len(result.scores) > 1), None):
+        wish = wish.checked(Palette(tuple(scored.scores)))
+    columns = {
+        genre: np.array([result.scores.get(genre, 0.0) for result in results])
+        for genre in (*wish.prefer, *wish.avoid)
+    }
+    keys = ["_score" if "_score" in hit or "_source" in hit else "score" for hit in hits]
+    scores = _topical([hit.get(key) for hit, key in zip(hits, keys, strict=True)])
+    scores = scores * wish.factor(columns)
+    order, values = np.argsort(-scores, kind="stable").tolist(), scores.tolist()
+    return [{**hits[i], keys[i]: values[i]} for i in order if wish.admits(results[i].genres)]
+
+
+def _document(hit: Mapping[str, Any]) -> Mapping[str, Any]:
+    for key in _DOCUMENT_KEYS:
+        if isinstance(inner := hit.get(key), dict):
+            return inner if key == "_source" else {**hit, **inner}
+    return hit
+
+
+def _topical(scores: list[float | None]) -> Floats:
+    """Scores that can be multiplied: none negative, not all zero, and in the same order."""
+    if None in scores:
+        return 1 / (60.0 + np.arange(1, len(scores) + 1))  # only ranks are known: fuse by rank
+    try:
+        values = np.array(scores, float)
+    except (TypeError, ValueError):
+        raise PreferenceError("every hit's score must be a number") from None
+    if not np.isfinite(values).all():
+        raise PreferenceError("a hit's score is NaN or infinite")
+    if not len(values) or (values.min() >= 0 and values.any()):
+        return values
+    below_best = (values.max() - values) / (np.ptp(values) or 1.0)
+    return np.asarray(1 - (1 - _LOWEST_SHIFTED) * below_best)
+
+
+def _genres(
+    documents: list[Mapping[str, Any]], wish: Preference, classify: Enricher | bool
+) -> list[Result]:
+    stored = [_stored(document, wish.field) for document in documents]
+    unscored = [documents[i] for i, result in enumerate(stored) if result is None]
+    if classify is True:
+        known = wish.genres.union(*(result.scores for result in stored if result and unscored))
+        classify = any(map(_has_content, unscored)) and _bundled_for(known)
+    if isinstance(classify, bool):
+        return [result or Result() for result in stored]
+    return [result or classify.classify(d) for result, d in zip(stored, documents, strict=True)]
+
+
+def _stored(document: Mapping[str, Any], field: str) -> Result | None:
+    if isinstance(value := lookup(document, field), dict):
+        return from_stored(value)
+    if "genre" in document and isinstance(scores := document.get("scores"), dict):
+        # A hit of our own `search --json`.
+        labels = document.get("genres") or filter(None, [document["genre"]])
+        return Result(tuple(labels), scores)
+    return None
+
+
+def _has_content(document: Mapping[str, Any]) -> bool:
+    return any(lookup(document, path) for path in (*USUAL_NAMES["text"], *USUAL_NAMES["html"]))
+
+
+def _bundled_for(genres: set[str]) -> Enricher:
+    enricher = _bundled()
+    try:
+        for genre in genres:
+            enricher.model.palette.resolve(genre)
+    except PreferenceError as error:
+        raise PreferenceError(
+            f"some hits have no stored genre and the bundled model cannot stand in: {error}. "
+            "For another palette pass classify=Enricher(your_model), or classify=False"
+        ) from None
+    return enricher
+
+
+@cache
+def _bundled() -> Enricher:
+    return Enricher()

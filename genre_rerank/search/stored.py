@@ -1,0 +1,70 @@
+"""The genre field of a stored document, and the mapping that holds it."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import unquote
+
+from genre_rerank.errors import GenreRerankError
+from genre_rerank.model.result import Result
+from genre_rerank.palette import Palette
+
+FIELD = "page_genre"
+FORMAT = 1
+META_KEY = "genre_rerank"
+
+
+def score_key(genre: str) -> str:
+    """A genre's name made safe for a field path: `news.local` becomes `news%2Elocal`."""
+    return re.sub(r"[^\w-]", lambda m: "".join(f"%{byte:02X}" for byte in m[0].encode()), genre)
+
+
+def to_stored(result: Result, palette: Palette, model_id: str) -> dict[str, Any]:
+    if not result.genres:
+        return {"error": result.error, "model": model_id, "format": FORMAT}
+    return {
+        "label": list(result.genres) if palette.multilabel else result.genre,
+        "scores": {score_key(genre): score for genre, score in result.scores.items()},
+        "model": model_id,
+        "format": FORMAT,
+    }
+
+
+def from_stored(stored: Mapping[str, Any]) -> Result:
+    _check_format(stored.get("format"), "a stored genre field")
+    label, scores = stored.get("label") or (), stored.get("scores") or {}
+    return Result(
+        (label,) if isinstance(label, str) else tuple(label),
+        {unquote(key): score for key, score in scores.items() if score is not None},
+        stored.get("error"),
+    )
+
+
+def to_mapping(palette: Palette, field: str) -> dict[str, Any]:
+    """Scores are mapped first: a server that guessed would take a first score of 0 for a `long`."""
+    scores = {score_key(genre): {"type": "float"} for genre in palette.genres}
+    properties = {
+        "label": {"type": "keyword"},
+        "scores": {"properties": scores},
+        "model": {"type": "keyword"},
+        "format": {"type": "integer"},
+        "error": {"type": "keyword", "ignore_above": 256},
+    }
+    about = {"format": FORMAT, "genres": list(palette.genres), "multilabel": palette.multilabel}
+    return {"_meta": {META_KEY: {field: about}}, "properties": {field: {"properties": properties}}}
+
+
+def palette_in(mapping: Mapping[str, Any], field: str) -> Palette | None:
+    """The palette that an index's mapping records for a genre field, if any."""
+    about = mapping.get("_meta", {}).get(META_KEY, {}).get(field)
+    if about is None:
+        return None
+    _check_format(about["format"], "the index's genre field")
+    return Palette(tuple(about["genres"]), about["multilabel"])
+
+
+def _check_format(version: int | None, what: str) -> None:
+    if version and version > FORMAT:
+        raise GenreRerankError(
+            f"{what} has format {version}, and this release reads {FORMAT}; upgrade genre-rerank"
+        )

@@ -1,0 +1,1 @@
+"""The built-in plugins. They are found through entry points, exactly as yours are."""
