@@ -1,18 +1,16 @@
 """Which elements are menus, which are the frame round the content, and which are the main area."""
 
-import re
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from genre_rerank.arrays import Ints, Mask
 from genre_rerank.pages.elements import Elements
 
-_MENU_NAME = re.compile(r"menu|(?<![a-z])nav(?:bar|igation)?(?![a-z])", re.I)
-_FRAME_NAME = re.compile(r"footer|sidebar|cookie|consent|modal|popup|drawer|masthead", re.I)
-_MENU_ROLES = {"navigation", "menu", "menubar"}
-_FRAME_ROLES = {"banner", "contentinfo", "complementary", "dialog"}
-_MENU, _FRAME = 1, 2
+_MENU_NAMES = ("menu", "nav")
+_FRAME_NAMES = ("footer", "sidebar", "cookie", "consent", "modal", "popup", "drawer")
+_MENU_ROLES = ("navigation", "menu")
+_FRAME_ROLES = ("banner", "contentinfo", "complementary", "dialog")
 
 
 class Areas:
@@ -33,14 +31,14 @@ class Areas:
         elements = self._elements
         marked = elements.named("nav") | self._with_role(_MENU_ROLES)
         linked = self.link_text_size / np.maximum(elements.text_size, 1)
-        named = (self._hints == _MENU) & (linked > 0.8) & self._minor
+        named = self._called(_MENU_NAMES) & (linked > 0.8) & self._minor
         return elements.within((marked & (linked > 0.5)) | named)
 
     @cached_property
     def root(self) -> int:
         """The element that holds the main area: `<main>` if it has content, else the root."""
         elements = self._elements
-        sizes = elements.text_size * (elements.named("main") | self._with_role({"main"}))
+        sizes = elements.text_size * (elements.named("main") | self._with_role(("main",)))
         return int(sizes.argmax()) if sizes.max() >= 200 else 0
 
     @cached_property
@@ -52,7 +50,7 @@ class Areas:
             elements.named("nav", "aside", "dialog", "select")
             | (elements.named("header", "footer") & ~content)
             | self._with_role(_FRAME_ROLES)
-            | (self._hints == _FRAME)
+            | self._called(_FRAME_NAMES)
         )
         outside = elements.within(frame & self._minor) | self.menus
         main = np.zeros(len(elements), bool)
@@ -70,22 +68,9 @@ class Areas:
         minor[: self.root + 1] &= elements.end[: self.root + 1] <= self.root
         return minor & ~elements.named("body")
 
-    @cached_property
-    def _hints(self) -> Ints:
-        hints = np.zeros(len(self._elements), np.int8)
-        for attribute in "class", "id":
-            values = self._elements.attribute(attribute)
-            owners = np.fromiter(values, np.intp, len(values))
-            found = np.fromiter(map(_hint, values.values()), np.int8, len(values))
-            hints[owners] = np.maximum(hints[owners], found)
-        return hints
+    def _called(self, words: tuple[str, ...]) -> Mask:
+        attribute = self._elements.attribute
+        return attribute("class").contains(*words) | attribute("id").contains(*words)
 
-    def _with_role(self, roles: set[str]) -> Mask:
-        mask = np.zeros(len(self._elements), bool)
-        mask[[i for i, role in self._elements.attribute("role").items() if role in roles]] = True
-        return mask
-
-
-@lru_cache(maxsize=4096)
-def _hint(name: str) -> int:
-    return _FRAME if _FRAME_NAME.search(name) else _MENU if _MENU_NAME.search(name) else 0
+    def _with_role(self, roles: tuple[str, ...]) -> Mask:
+        return self._elements.attribute("role").contains(*roles)

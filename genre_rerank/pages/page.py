@@ -72,10 +72,11 @@ class Page:
 
     @cached_property
     def main_text(self) -> str:
-        """The text of the main area, found cheaply; all of the text if there is no such area."""
+        """The text of the main area, found cheaply; failing that, any text or the description."""
         if not self.has_html:
             return self.text
-        return self.elements.text(self.areas.root, without=~self.areas.main) or self.text
+        text = self.elements.text(self.areas.root, without=~self.areas.main)
+        return text or self.text or self.description
 
     @cached_property
     def extracted_text(self) -> str:
@@ -97,8 +98,14 @@ class Page:
     def meta(self) -> dict[str, str]:
         """The content of each `<meta>`, by its lower-case name or property."""
         content = self.elements.attribute("content")
-        names = self.elements.attribute("name") | self.elements.attribute("property")
-        return {name.lower(): content[i] for i, name in names.items() if i in content}
+        names = [*self.elements.attribute("name").items(), *self.elements.attribute("property").items()]
+        return {name.lower(): content[i] for i, name in names if i in content}
+
+    @cached_property
+    def description(self) -> str:
+        """What the page says of itself: all there is to read if scripts draw the rest."""
+        meta = self.meta if self.has_html else {}
+        return meta.get("description") or meta.get("og:description", "")
 
     @property
     def json_ld(self) -> list[str]:

@@ -14,6 +14,7 @@ MAX_TAGS = 500_000
 MAX_DEPTH = 10_000
 
 _CONTAINER = re.compile(r"<(/?)(?:div|span|section|article|ul|ol|dl|blockquote)[\s>]", re.I)
+_COMMENT = re.compile(rb"<(?:!--|\?)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _SIGNATURES = ("%PDF-", "%!PS", "GIF87a", "GIF89a", "PK\x03\x04")
 _NOT_TEXT = ["script", "style", "svg", "template", "iframe", "noembed", "noframes"]
@@ -88,11 +89,13 @@ class Markup:
 
 def _without_comments(source: bytes) -> bytes:
     kept, position, search_from = [], 0, 0
-    while (start := source.find(b"<!--", search_from)) >= 0:
+    while comment := _COMMENT.search(source, search_from):
+        start = comment.start()
         # Broken pages have attributes named "<!--".
-        if source.rfind(b"<", position, start) > source.rfind(b">", position, start):
+        if source.rfind(b"<", search_from, start) > source.rfind(b">", search_from, start):
             search_from = source.index(b">", start)
         else:
             kept.append(source[position:start])
-            position = search_from = source.index(b"-->", start + 4) + 3
+            closer = b">" if comment[0] == b"<?" else b"-->"
+            position = search_from = source.index(closer, comment.end()) + len(closer)
     return b"".join([*kept, source[position:]])
