@@ -10,9 +10,10 @@ from genre_rerank.errors import (
     PreferenceError,
     describe,
 )
+from genre_rerank.model.explaining import Explanation
 from genre_rerank.model.genre_model import GenreModel
 from genre_rerank.model.result import Result
-from genre_rerank.pages.elements import Elements
+from genre_rerank.pages.area import Area
 from genre_rerank.pages.page import Page
 from genre_rerank.pages.parsing import MAX_PAGE_BYTES
 from genre_rerank.palette import Palette
@@ -31,9 +32,10 @@ __all__ = [
     "FIELD",
     "MAX_PAGE_BYTES",
     "PLUGIN_FILES_VARIABLE",
+    "Area",
     "Block",
-    "Elements",
     "Enricher",
+    "Explanation",
     "Features",
     "Featurizer",
     "Fields",

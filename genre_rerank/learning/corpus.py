@@ -1,24 +1,28 @@
 """Labelled pages, and their features, which are computed once however many folds use them."""
 
-import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias, overload
+from functools import cache
+from typing import NamedTuple, TypeAlias, overload
 
 import numpy as np
 
 from genre_rerank.arrays import Ints, Mask
-from genre_rerank.errors import GenreRerankError, ModelError, PluginError
+from genre_rerank.errors import ModelError, NoGenre, PluginError
 from genre_rerank.learning.sites import site_of
-from genre_rerank.model.genre_model import require_text
+from genre_rerank.model.head import TOO_LITTLE, evidence_in
 from genre_rerank.pages.page import Page
 from genre_rerank.palette import Palette
 from genre_rerank.plugin_api.calls import Extracted, extract
 from genre_rerank.plugin_api.featurizer import Featurizer
 
-Copy: TypeAlias = Callable[[Page], Page] | None
-Outcome: TypeAlias = Extracted | GenreRerankError
+Outcome: TypeAlias = Extracted | str  # the features, or why the page gets no genre
+
+
+class Reading(NamedTuple):
+    evidence: int
+    features: list[Extracted]
 
 
 @dataclass(frozen=True)
@@ -32,13 +36,14 @@ class Example:
 
 @dataclass(frozen=True)
 class View:
-    """One way to read every page: as `html` or `text`, and as it is or as an altered copy."""
+    """One way to read every page: as `html` or as `text`, with or without its URL."""
 
     form: str
-    copy: Copy = None
+    hide_url: bool = False
 
     def __call__(self, page: Page) -> Page:
-        page = self.copy(page) if self.copy else page
+        """A copy, so that the page's tree is freed once its reader has moved on."""
+        page = page.replace(url=None) if self.hide_url else page.replace()
         return page if self.form == "html" else page.without_html()
 
 
@@ -53,8 +58,8 @@ class Corpus:
         self.targets: Mask = np.array([[g in labels for g in genres] for labels in self.labels])
         self.has_html: Mask = np.array([example.page.has_html for example in self.examples])
         self.sites = [(e.site or site_of(e.page.url)).strip().lower() for e in self.examples]
-        self._cache: dict[tuple[View, int, type[Featurizer], str], Outcome] = {}
-        self._unreadable: dict[int, GenreRerankError | None] = {}
+        self._evidence: dict[tuple[View, int], int] = {}
+        self._features: dict[tuple[View, int, type[Featurizer], str], Outcome] = {}
 
     def __len__(self) -> int:
         return len(self.examples)
@@ -62,55 +67,35 @@ class Corpus:
     def pages(self, rows: Ints, view: View) -> Sequence[Page]:
         return _FreshPages([self.examples[row].page for row in rows], view)
 
-    def unreadable(self, row: int) -> GenreRerankError | None:
-        """Why a page cannot be judged whatever the method, if so."""
-        if row not in self._unreadable:
-            self._check(row, self.examples[row].page.replace())
-        return self._unreadable[row]
-
-    def _check(self, row: int, page: Page) -> None:
-        try:
-            require_text(page)
-            self._unreadable[row] = None
-        except GenreRerankError as error:
-            self._unreadable[row] = _detached(error)
-
-    def features(
-        self, row: int, views: Sequence[View], featurizers: Sequence[Featurizer]
-    ) -> list[list[Extracted] | GenreRerankError]:
-        """For each view of one page, every featurizer's output, or the first error."""
-        original = self.examples[row].page.replace()
-        if row not in self._unreadable:
-            self._check(row, original)
-        if error := self._unreadable[row]:
-            return [error] * len(views)
-        return [self._features(row, original, view, featurizers) for view in views]
-
-    def _features(
-        self, row: int, original: Page, view: View, featurizers: Sequence[Featurizer]
-    ) -> list[Extracted] | GenreRerankError:
-        page, outputs = None, []
+    def read(self, row: int, view: View, featurizers: Sequence[Featurizer]) -> Reading:
+        """Every featurizer's output for one page. Raises `PageError` or `NoGenre` if it has none."""
+        page = cache(lambda: view(self.examples[row].page))
+        if (view, row) not in self._evidence:
+            self._evidence[view, row] = evidence_in(page())
+        if not self._evidence[view, row]:
+            raise NoGenre(TOO_LITTLE)
+        outputs = []
         for featurizer in featurizers:
-            key = (view, row, type(featurizer), json.dumps(featurizer.settings, default=repr))
-            if (outcome := self._cache.get(key)) is None:
-                try:
-                    page = page or view(original)
-                    outcome = extract(featurizer, page)
-                except PluginError as error:
-                    raise PluginError(f"{error} (on {original.id or f'page {row}'})") from error
-                except GenreRerankError as error:
-                    outcome = _detached(error)
-                if not featurizer.learns():
-                    self._cache[key] = outcome
-            if isinstance(outcome, GenreRerankError):
-                return outcome
+            key = (view, row, type(featurizer), repr(featurizer.settings))
+            outcome = self._features.get(key) or _outcome(featurizer, page())
+            if not featurizer.learns():
+                self._features[key] = outcome
+            if isinstance(outcome, str):
+                raise NoGenre(outcome)
             outputs.append(outcome)
-        return outputs
+        return Reading(self._evidence[view, row], outputs)
+
+
+def _outcome(featurizer: Featurizer, page: Page) -> Outcome:
+    try:
+        return extract(featurizer, page)
+    except NoGenre as reason:
+        return str(reason)
+    except PluginError as error:
+        raise PluginError(f"{error} (on the page {page.id or 'with no id'})") from error
 
 
 class _FreshPages(Sequence[Page]):
-    """Hands out copies, so that a page's views are freed once its reader has moved on."""
-
     def __init__(self, pages: list[Page], view: View) -> None:
         self._pages, self._view = pages, view
 
@@ -118,7 +103,7 @@ class _FreshPages(Sequence[Page]):
         return len(self._pages)
 
     def __iter__(self) -> Iterator[Page]:
-        return (self._view(page.replace()) for page in self._pages)
+        return (self._view(page) for page in self._pages)
 
     @overload
     def __getitem__(self, index: int) -> Page: ...
@@ -127,11 +112,7 @@ class _FreshPages(Sequence[Page]):
     def __getitem__(self, index: int | slice) -> Page | Sequence[Page]:
         if isinstance(index, slice):
             return _FreshPages(self._pages[index], self._view)
-        return self._view(self._pages[index].replace())
-
-
-def _detached(error: GenreRerankError) -> GenreRerankError:
-    return type(error)(str(error))  # its traceback would keep the page's views alive
+        return self._view(self._pages[index])
 
 
 def _unified(labels: list[str | Sequence[str]]) -> list[tuple[str, ...]]:

@@ -1,29 +1,37 @@
 """From labelled pages to a calibrated model."""
 
-from collections.abc import Callable, Iterable, Sequence
+import warnings
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from genre_rerank.arrays import Ints
-from genre_rerank.errors import GenreRerankError, ModelError
+from genre_rerank.errors import ModelError, NoGenre, PageError
 from genre_rerank.learning.calibrating import fit_calibration
-from genre_rerank.learning.corpus import Corpus, Example, View
+from genre_rerank.learning.corpus import Corpus, Example, Reading, View
+from genre_rerank.learning.matrices import row_of, stack
 from genre_rerank.learning.sites import assign_folds, site_numbers
 from genre_rerank.model.calibration import Calibration
 from genre_rerank.model.encoder import Encoder
+from genre_rerank.model.extension import BACKGROUND_PAGES, sketches
 from genre_rerank.model.genre_model import GenreModel
 from genre_rerank.model.head import Head, Vectorizer, predict
-from genre_rerank.plugin_api.calls import Extracted, blaming
+from genre_rerank.model.result import Result
+from genre_rerank.plugin_api.calls import blaming
 from genre_rerank.plugin_api.featurizer import Featurizer
 from genre_rerank.plugin_api.learner import Learner, TrainingSet
 from genre_rerank.plugin_api.method import Block, Method
 from genre_rerank.plugin_api.registry import Registry
-from genre_rerank.plugin_api.rows import SparseRow
 
 CALIBRATION_FOLDS = 3
+AMPLE_EVIDENCE = 60  # a sentence
+OnUnused: TypeAlias = Callable[[Example, Result], None]
+
+
+def warn_of_unused(example: Example, result: Result) -> None:
+    warnings.warn(f"not trained on {example.page.id or 'a page'}: {result.error}", stacklevel=3)
 
 
 def train(
@@ -32,15 +40,20 @@ def train(
     *,
     registry: Registry | None = None,
     seed: int = 0,
-    on_unused: Callable[[Example, GenreRerankError], None] = lambda example, error: None,
+    vocabulary: GenreModel | None = None,
+    on_unused: OnUnused = warn_of_unused,
 ) -> GenreModel:
-    """Train a model. `on_unused` hears of each page that could not be learnt from, and why."""
+    """Train a model.
+
+    Featurizers that learn keep what they learnt in the `vocabulary` model, if one is given.
+    `on_unused` hears of each page that could not be learnt from, and why.
+    """
     registry = registry or Registry()
     method = registry.method(method) if isinstance(method, str) else method
-    trainer = Trainer(Corpus(examples), method, registry, seed)
+    trainer = Trainer(Corpus(examples), method, registry, seed, vocabulary)
     model = trainer.model(np.arange(len(trainer.corpus)))
-    for row, error in sorted(trainer.unused.items()):
-        on_unused(trainer.corpus.examples[row], error)
+    for row, result in sorted(trainer.unused.items()):
+        on_unused(trainer.corpus.examples[row], result)
     return model
 
 
@@ -52,9 +65,10 @@ class Trainer:
     method: Method
     registry: Registry
     seed: int = 0
+    vocabulary: GenreModel | None = None
 
     def __post_init__(self) -> None:
-        self.unused: dict[int, GenreRerankError] = {}
+        self.unused: dict[int, Result] = {}
         if len(self.corpus.palette.genres) < 2:
             raise ModelError(f"training needs two genres or more; all are {self.corpus.palette}")
 
@@ -75,63 +89,63 @@ class Trainer:
         return GenreModel(self.corpus.palette, heads, {"method": self.method.name, "pages": pages})
 
     def head(self, rows: Ints, form: str) -> Head:
-        vectorizer, data, sources = self.training_set(rows, form)
-        return Head(vectorizer, self._learner(data), self._calibration(data, sources))
+        vectorizer, data, readings = self.training_set(rows, form)
+        calibration = self._calibration(data, np.array(list(readings)))
+        # In a corpus with many near-empty pages, emptiness is evidence too.
+        emptiest = np.quantile([reading.evidence for reading in readings.values()], 0.01)
+        least_evidence = int(np.clip(emptiest / 2, 1, AMPLE_EVIDENCE))
+        sample = np.random.default_rng(self.seed).permutation(len(readings))[:BACKGROUND_PAGES]
+        background = sketches(row_of(data.matrix, i) for i in sample)
+        return Head(vectorizer, self._learner(data), calibration, least_evidence, background)
 
-    def training_set(self, rows: Ints, form: str) -> tuple[Vectorizer, TrainingSet, Ints]:
-        """The fitted featurizers, the matrix, and the corpus row behind each of its rows."""
+    def training_set(
+        self, rows: Ints, form: str
+    ) -> tuple[Vectorizer, TrainingSet, dict[int, Reading]]:
+        """The fitted featurizers, the matrix, and the corpus rows that went into it."""
         blocks = self._blocks(form)
-        featurizers = [self.registry.featurizer(b.featurizer)(**b.settings) for b in blocks]
         rows = rows[self.corpus.has_html[rows]] if form == "html" else rows
-        rows = self._fit_featurizers(featurizers, rows, form)
-        originals, samples, sources = self._extract(featurizers, rows, form)
-        palette, targets = self.corpus.palette, self.corpus.targets[sources]
+        featurizers = [self._featurizer(block, rows, form) for block in blocks]
+        readings = self._read(rows, form, featurizers)
+        palette, targets = self.corpus.palette, self.corpus.targets[list(readings)]
         if targets.any(axis=0).sum() < 2:
-            reason = f" (for example: {next(iter(self.unused.values()))})" if self.unused else ""
-            raise ModelError(f"training needs usable pages of two genres or more{reason}")
-        encoders = [Encoder.fit(b, [page[i] for page in originals]) for i, b in enumerate(blocks)]
+            reasons = "".join(f"; one is {each.error}" for each in list(self.unused.values())[:1])
+            raise ModelError(f"training needs usable pages of two genres or more{reasons}")
+        pages = [reading.features for reading in readings.values()]
+        encoders = [Encoder.fit(b, [page[i] for page in pages]) for i, b in enumerate(blocks)]
         vectorizer = Vectorizer(featurizers, encoders)
         if not vectorizer.width:
             raise ModelError("the pages have no features in common to learn from")
-        joined = [vectorizer.join([each.row for each in sample]) for sample in samples]
-        matrix = _stack(joined, vectorizer.width)
+        matrix = stack([vectorizer.join(page) for page in pages], vectorizer.width)
         rest = vectorizer.blocks, palette.genres, palette.multilabel, self.seed
-        return vectorizer, TrainingSet(matrix, targets, *rest), sources
+        return vectorizer, TrainingSet(matrix, targets, *rest), readings
 
     def _blocks(self, form: str) -> list[Block]:
         kinds = [(b, self.registry.featurizer(b.featurizer)) for b in self.method.blocks]
         return [block for block, kind in kinds if form == "html" or not kind.needs_html]
 
-    def _fit_featurizers(self, featurizers: list[Featurizer], rows: Ints, form: str) -> Ints:
-        """Fit those that learn, on the rows that can be read; return those rows."""
-        if learning := [featurizer for featurizer in featurizers if featurizer.learns()]:
-            rows = np.array([row for row in rows.tolist() if self._readable(row)], np.int64)
-        for featurizer in learning:
-            labels = [self.corpus.labels[row] for row in rows]
-            with blaming(featurizer):
-                featurizer.fit(self.corpus.pages(rows, View(form)), labels)
-        return rows
+    def _featurizer(self, block: Block, rows: Ints, form: str) -> Featurizer:
+        featurizer = self.registry.featurizer(block.featurizer)(**block.settings)
+        if not featurizer.learns():
+            return featurizer
+        for head in self.vocabulary.heads.values() if self.vocabulary else ():
+            for fitted in head.vectorizer.featurizers:
+                if fitted.name == featurizer.name:
+                    return fitted
+        rows = np.array(list(self._read(rows, form, [])), np.int64)
+        with blaming(featurizer):
+            featurizer.fit(self.corpus.pages(rows, View(form)), [self.corpus.labels[r] for r in rows])
+        return featurizer
 
-    def _readable(self, row: int) -> bool:
-        if error := self.corpus.unreadable(row):
-            self.unused[row] = error
-        return error is None
-
-    def _extract(
-        self, featurizers: list[Featurizer], rows: Ints, form: str
-    ) -> tuple[list[list[Extracted]], list[list[Extracted]], Ints]:
-        views = [View(form), *(View(form, copy) for copy in self.method.copies)]
-        originals, samples, sources = [], [], []
+    def _read(self, rows: Ints, form: str, featurizers: list[Featurizer]) -> dict[int, Reading]:
+        readings = {}
         for row in rows.tolist():
-            original, *copies = self.corpus.features(row, views, featurizers)
-            if isinstance(original, GenreRerankError):
-                self.unused[row] = original
-                continue
-            usable = [original, *(copy for copy in copies if isinstance(copy, list))]
-            originals.append(original)
-            samples += usable
-            sources += [row] * len(usable)
-        return originals, samples, np.array(sources, np.int64)
+            try:
+                readings[row] = self.corpus.read(row, View(form), featurizers)
+            except (NoGenre, PageError) as error:
+                # A page that taught the HTML head was used, even if its bare text is too little.
+                if form == "html" or not self.corpus.has_html[row] or "html" not in self.forms():
+                    self.unused[row] = Result.of_error(error)
+        return readings
 
     def _learner(self, data: TrainingSet) -> Learner:
         learner = self.registry.learner(self.method.learner)(**self.method.learner_settings)
@@ -155,18 +169,6 @@ class Trainer:
         scores = np.zeros(data.targets.shape)
         for held in folds:
             learner = self._learner(data.subset(~held))
-            scores[held] = [predict(learner, _row(data.matrix, i)) for i in np.flatnonzero(held)]
+            scores[held] = [predict(learner, row_of(data.matrix, i)) for i in np.flatnonzero(held)]
         stacked = self.method.calibration == "stacked"
         return fit_calibration(scores, data.targets, data.multilabel, stacked)
-
-
-def _stack(rows: Sequence[SparseRow], width: int) -> Any:
-    starts = np.cumsum([0, *(len(row.keys) for row in rows)], dtype=np.int32)
-    columns = np.concatenate([row.keys for row in rows], dtype=np.int32)
-    values = np.concatenate([row.values for row in rows])
-    return csr_array((values, columns, starts), shape=(len(rows), width))
-
-
-def _row(matrix: Any, index: int) -> SparseRow:
-    span = slice(*matrix.indptr[index : index + 2])
-    return SparseRow(matrix.indices[span], matrix.data[span])

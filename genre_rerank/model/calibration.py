@@ -17,10 +17,12 @@ class Calibration:
 
     def __call__(self, scores: Floats) -> Floats:
         logits = scores @ self.matrix + self.bias
-        if self.multilabel:
-            return sigmoid(logits)
-        odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
-        return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
+        return sigmoid(logits) if self.multilabel else softmax(logits)
+
+
+def softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
 
 
 def sigmoid(logits: Floats) -> Floats:

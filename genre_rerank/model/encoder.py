@@ -11,7 +11,7 @@ from genre_rerank.plugin_api.calls import Extracted
 from genre_rerank.plugin_api.method import Block
 from genre_rerank.plugin_api.rows import SparseRow
 
-MAX_COLUMNS = 100_000  # the commonest are kept; the rest add size and no accuracy
+MAX_COLUMNS = 60_000  # the commonest are kept; the rest add size and no accuracy
 MAX_DEVIATIONS = 3
 
 

@@ -8,7 +8,8 @@ from typing import Any
 
 from genre_rerank.errors import GenreRerankError, ModelError, NoGenre, PluginError, describe
 from genre_rerank.model import archive
-from genre_rerank.model.head import Head
+from genre_rerank.model.explaining import Explanation, explain
+from genre_rerank.model.head import Head, evidence_in
 from genre_rerank.model.result import Result
 from genre_rerank.model.saving import dump_head, load_head
 from genre_rerank.pages.page import Page
@@ -56,28 +57,30 @@ class GenreModel:
         """A result for each page, in order. A bad page gets one too, with its `error`."""
         return [self._classify(page) for page in pages]
 
-    def head_for(self, page: Page) -> tuple[Head, Page]:
-        """The head that scores a page, and the page as that head reads it."""
-        if page.has_html and "html" in self.heads:
-            return self.heads["html"], page
-        if "text" not in self.heads:
-            raise NoGenre("the model needs HTML, and the page has none")
-        return self.heads["text"], page.without_html()
+    def explain(self, page: Page) -> Explanation:
+        """Which featurizers and features drove a page's genre. Raises if the page has none."""
+        return explain(*self._head_for(page))
 
     def _classify(self, page: Page) -> Result:
+        if not page.is_parsed:
+            page = page.replace()  # or a caller's list of 5,000 pages would keep 5,000 trees alive
         try:
-            require_text(page)
-            head, page = self.head_for(page)
+            head, page = self._head_for(page)
             return Result.of(head.probabilities(head.vectorizer(page)), self.palette)
         except (GenreRerankError, MemoryError) as error:
             return Result.of_error(error)
 
+    def _head_for(self, page: Page) -> tuple[Head, Page]:
+        """The head that scores a page, and the page as that head reads it."""
+        if page.has_html and "html" in self.heads:
+            head = self.heads["html"]
+        elif "text" in self.heads:
+            head, page = self.heads["text"], page.without_html()
+        else:
+            raise NoGenre("the model needs HTML, and the page has none")
+        head.require(evidence_in(page))
+        return head, page
+
     def _members(self) -> dict[str, bytes]:
         heads = {form: dump_head(head) for form, head in self.heads.items()}
         return archive.pack({**vars(self.palette), "about": self.about, "heads": heads})
-
-
-def require_text(page: Page) -> None:
-    """No method may guess at a page that shows nothing."""
-    if not page.main_text.strip():
-        raise NoGenre("too little to judge")

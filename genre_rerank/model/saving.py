@@ -9,6 +9,7 @@ from genre_rerank.errors import GenreRerankError, PluginError
 from genre_rerank.model import archive
 from genre_rerank.model.calibration import Calibration
 from genre_rerank.model.encoder import Encoder
+from genre_rerank.model.extension import Extension
 from genre_rerank.model.head import Head, Vectorizer
 from genre_rerank.pages.specimen import specimen
 from genre_rerank.plugin_api.calls import blaming, extract
@@ -32,6 +33,9 @@ def dump_head(head: Head) -> dict[str, Any]:
         ],
         "learner": dump_component(head.learner),
         "calibration": vars(head.calibration),
+        "least_evidence": head.least_evidence,
+        "background": head.background,
+        "extensions": [vars(extension) for extension in head.extensions],
     }
 
 
@@ -39,7 +43,14 @@ def load_head(saved: dict[str, Any], registry: Registry) -> Head:
     featurizers = [_load_featurizer(block, registry) for block in saved["blocks"]]
     encoders = [Encoder(**block["encoder"]) for block in saved["blocks"]]
     learner = load_component(registry.learner(saved["learner"]["name"]), saved["learner"])
-    return Head(Vectorizer(featurizers, encoders), learner, Calibration(**saved["calibration"]))
+    return Head(
+        Vectorizer(featurizers, encoders),
+        learner,
+        Calibration(**saved["calibration"]),
+        saved["least_evidence"],
+        saved["background"],
+        [Extension(**extension) for extension in saved["extensions"]],
+    )
 
 
 def dump_component(component: Component) -> dict[str, Any]:

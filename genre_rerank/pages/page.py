@@ -5,9 +5,9 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-from genre_rerank.pages.areas import Areas
-from genre_rerank.pages.elements import Elements
-from genre_rerank.pages.parsing import Markup, as_text, parse, well_formed
+from genre_rerank.pages.area import Area, main_area
+from genre_rerank.pages.parsing import as_text, parse, well_formed
+from genre_rerank.pages.text import title_of, visible_text
 
 MAX_TITLE = 1000
 
@@ -41,6 +41,10 @@ class Page:
         arguments: dict[str, Any] = self._given | changes
         return Page(**arguments)
 
+    @property
+    def is_parsed(self) -> bool:
+        return "tree" in vars(self)
+
     def without_html(self) -> "Page":
         """The page as a crawler stores it: URL, title and text."""
         return self.replace(html=None, text=self.text, title=self.title) if self.has_html else self
@@ -53,30 +57,32 @@ class Page:
     @cached_property
     def title(self) -> str:
         """The title that was given, else the `<title>`."""
-        title = self._given["title"] or (self._markup.title if self.has_html else "")
+        title = self._given["title"] or (title_of(self.tree) if self.has_html else "")
         return well_formed(" ".join(str(title)[:MAX_TITLE].split()))
 
     @cached_property
     def text(self) -> str:
         """The text that was given, else all the visible text, a line for each block."""
         if self.has_html and not self._given["text"]:
-            return self.elements.text()
+            return visible_text(self.tree)
         return well_formed(as_text(self._given["text"] or ""))
 
     @cached_property
     def searchable_text(self) -> str:
         """`text` without the menus."""
         if self.has_html and not self._given["text"]:
-            return self.elements.text(without=self.areas.menus)
+            return visible_text(self.tree, menus=False)
         return self.text
 
     @cached_property
     def main_text(self) -> str:
-        """The text of the main area, found cheaply; failing that, any text or the description."""
-        if not self.has_html:
-            return self.text
-        text = self.elements.text(self.areas.root, without=~self.areas.main)
-        return text or self.text or self.description
+        """The text of `main`, or the description if it has none; for a text page, its content."""
+        if self.has_html:
+            return self.main.text or self.description
+        # A crawler's text opens with the menus. The content starts where the title comes again.
+        opening = self.title[:20]
+        start = self.text.find(opening, 1, len(self.text) // 2) if len(opening) > 5 else -1
+        return self.text[max(start, 0) :]
 
     @cached_property
     def extracted_text(self) -> str:
@@ -87,19 +93,16 @@ class Page:
         return well_formed(text) if text else self.searchable_text
 
     @cached_property
-    def elements(self) -> Elements:
-        return Elements(self._markup.source)
-
-    @cached_property
-    def areas(self) -> Areas:
-        return Areas(self.elements)
+    def main(self) -> Area:
+        """The content, found cheaply: no code, menus, header, footer or asides."""
+        return main_area(self.tree)
 
     @cached_property
     def meta(self) -> dict[str, str]:
         """The content of each `<meta>`, by its lower-case name or property."""
-        content = self.elements.attribute("content")
-        names = [*self.elements.attribute("name").items(), *self.elements.attribute("property").items()]
-        return {name.lower(): content[i] for i, name in names if i in content}
+        tags = (node.attributes for node in self.tree.tags("meta"))
+        named = ((tag.get("property") or tag.get("name"), tag.get("content")) for tag in tags)
+        return {name.lower(): content for name, content in named if name and content}
 
     @cached_property
     def description(self) -> str:
@@ -107,14 +110,14 @@ class Page:
         meta = self.meta if self.has_html else {}
         return meta.get("description") or meta.get("og:description", "")
 
-    @property
+    @cached_property
     def json_ld(self) -> list[str]:
         """The source of each JSON-LD script."""
-        return self._markup.json_ld
+        return [script.text() for script in self.tree.css('script[type*="ld+json" i]')]
 
     @cached_property
     def tree(self) -> LexborHTMLParser:
-        """The whole page, scripts included, for CSS selectors. It costs a parse of its own."""
+        """The whole page as a browser reads it. All views share it, so never change it."""
         return parse(self.html)
 
     def xpath(self, expression: str) -> Any:
@@ -127,7 +130,3 @@ class Page:
 
         parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
         return html.document_fromstring((self.tree.html or "").encode(), parser)
-
-    @cached_property
-    def _markup(self) -> Markup:
-        return Markup.of(self.html)

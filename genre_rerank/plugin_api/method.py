@@ -1,10 +1,8 @@
 """A method is a named recipe for a model: which featurizers, how scaled, and which learner."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
-
-from genre_rerank.pages.page import Page
 
 Scaling: TypeAlias = Literal["auto", "tfidf", "standard", "unit", "none"]
 
@@ -28,8 +26,6 @@ class Method:
     learner_settings: Mapping[str, Any] = field(default_factory=dict)
     calibration: Literal["temperature", "stacked"] = "temperature"
     """`temperature` keeps the learner's choice of genre; `stacked` may correct it."""
-    copies: Sequence[Callable[[Page], Page]] = ()
-    """Each makes an altered copy of every training page, to be trained on as well."""
     description: str = ""
 
     def adding(self, *featurizers: str) -> "Method":

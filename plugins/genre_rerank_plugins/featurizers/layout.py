@@ -1,69 +1,74 @@
 """How a page is built, in numbers that do not depend on its language."""
 
+from collections import Counter
+
 import numpy as np
 
-from genre_rerank import Featurizer, Page, featurizer, hookimpl
+from genre_rerank import Area, Featurizer, Page, featurizer, hookimpl
 
+PROSE = 100  # characters between two tags
 COUNTED = (
-    "a article blockquote br button code dl form h1 h2 h3 h4 img input label li option p pre "
-    "section select table textarea time tr ul details figure strong"
+    "a article blockquote br button code dl form h1 h2 h3 h4 img input label li p pre section "
+    "select table textarea time tr ul details figure strong"
 ).split()
-TEXT_HOLDERS = {
-    "paragraphs": ("p",),
-    "lists": ("li",),
-    "headings": ("h1", "h2", "h3", "h4", "h5"),
-    "code": ("pre", "code"),
-    "tables": ("table",),
-    "forms": ("form",),
-    "buttons": ("button",),
-    "quotes": ("blockquote",),
-}
 
 
 @featurizer("layout", needs_html=True)
 def layout(page: Page) -> dict[str, float]:
-    """Sizes, shares and counts of the elements in the main area."""
-    elements, main = page.elements, page.areas.main
-    own = elements.own_text_size * main
-    size, count = max(int(own.sum()), 1), max(int(main.sum()), 1)
-    tags = dict(zip(elements.tag_names, np.bincount(elements.kind, main).tolist(), strict=True))
-    numbers = {f"<{tag}>": tags.get(tag, 0) for tag in COUNTED}
-    for name, holders in TEXT_HOLDERS.items():
-        inside = elements.within(elements.named(*holders))
-        numbers[f"% of text in {name}"] = 100 * int(own @ inside) / size
+    """Sizes, shares and counts of the main area's elements, text and repeated blocks."""
+    main = page.main
+    tags, elements, size = main.tags, main.tags.total(), len(main.text) + 1
+    links = np.array([len(link.text(strip=True)) for link in main.root.css("a")[:500]] or [0])
+    linked = Counter(node.tag == "img" for node in main.root.css("a :is(img,h2,h3,h4)"))
+    linked_headings = linked[False] + len(main.root.css(":is(h2,h3,h4)>a"))
+    return {
+        **{f"<{tag}>": tags[tag] for tag in COUNTED},
+        **_text_numbers(main, size),
+        **_repeats(main),
+        "elements": elements,
+        "text per element": size / elements,
+        "% of text in links": 100 * links.sum() / size,
+        "links as long as a headline": np.count_nonzero(links > 30),
+        "links per 10 kB": 1e4 * tags["a"] / size,
+        "images per 10 kB": 1e4 * tags["img"] / size,
+        "paragraphs per 10 kB": 1e4 * tags["p"] / size,
+        "linked images": linked[True],
+        "linked headings": linked_headings,
+        "% of headings linked": 100 * linked_headings / (tags["h2"] + tags["h3"] + tags["h4"] + 1),
+    }
 
-    in_link = elements.within(elements.named("a")) & main
-    headings, images = elements.named("h2", "h3", "h4", "h5") & main, elements.named("img") & main
-    linked_headings = headings & (2 * page.areas.link_text_size > elements.text_size)
-    prose = own * (own >= 100)
-    prose_by_parent = np.bincount(elements.parent[1:], prose[1:], len(elements))
-    running = np.cumsum(own)
-    h1 = int(elements.named("h1").argmax())
-    first_prose = h1 + int((prose[h1:] > 0).argmax())
-    after_h1 = slice(h1, h1 + 150)
-    return numbers | {
+
+def _text_numbers(main: Area, size: int) -> dict[str, float]:
+    lengths = np.fromiter(map(len, main.runs), np.int64)
+    prose = np.flatnonzero(lengths >= PROSE)
+    running = np.cumsum(lengths)
+    # An article has its text in one stretch; a thread or a list spreads it out.
+    densest = (running[20:] - running[:-20]).max(initial=0) or size
+    return {
         "text": size,
-        "elements": count,
-        "% of the page's text": 100 * size / max(int(elements.text_size[0]), 1),
-        "text per element": size / count,
-        "% of text in links": 100 * int(own @ in_link) / size,
-        "% of text in prose": 100 * int(prose.sum()) / size,
-        "prose blocks": np.count_nonzero(prose),
-        "longest block": own.max(),
-        "prose under one parent": prose_by_parent.max(),
-        "% of text under one parent": 100 * prose_by_parent.max() / size,
-        "parents of prose": np.count_nonzero(prose_by_parent),
-        "depth of text": int(own @ elements.depth) / size,
-        "linked images": np.count_nonzero(images & in_link),
-        "images per 10 kB": 1e4 * np.count_nonzero(images) / size,
-        "links per 10 kB": 1e4 * tags.get("a", 0) / size,
-        "linked headings": np.count_nonzero(linked_headings),
-        "% of headings linked": 100 * linked_headings.sum() / max(headings.sum(), 1),
-        "h1 text": elements.text_size[h1] * (h1 > 0),
-        "text from h1 to prose": running[first_prose] - running[h1],
-        "elements from h1 to prose": first_prose - h1,
-        "text after h1": own[after_h1].sum(),
-        "controls after h1": elements.named("button", "input", "select")[after_h1].sum(),
+        "runs of text": len(lengths),
+        "longest run": lengths.max(),
+        "runs of prose": len(prose),
+        "% of text in prose": 100 * lengths[prose].sum() / size,
+        "% of prose after prose": 100 * np.count_nonzero(np.diff(prose) < 3) / (len(prose) + 1),
+        "runs before prose": prose[0] if len(prose) else len(lengths),
+        "text in the densest stretch": densest,
+        "% of text in the densest stretch": 100 * densest / size,
+        "% of runs repeated": 100 * (1 - len(set(main.runs)) / len(lengths)),
+    }
+
+
+def _repeats(main: Area) -> dict[str, float]:
+    """Posts and product cards come from one template, so many classes occur equally often."""
+    classes_by_count = Counter(main.classes.values())
+    sizes = {count: count * (classes - 1) for count, classes in classes_by_count.items()}
+    blocks = max(sizes.keys() - {1}, key=lambda count: (sizes[count], count), default=0)
+    return {
+        "repeated blocks": blocks,
+        "classes in a repeated block": classes_by_count[blocks],
+        "% of elements in repeated blocks": 100 * sizes.get(blocks, 0) / main.tags.total(),
+        "classes used once": classes_by_count[1],
+        "% of elements with a class": 100 * main.classes.total() / main.tags.total(),
     }
 
 

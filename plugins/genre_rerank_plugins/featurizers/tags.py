@@ -1,10 +1,14 @@
+"""How the main area is marked up: tables and code, forms and buttons, quotes and times."""
+
+from collections.abc import Iterator
+
 from genre_rerank import Featurizer, Page, featurizer, hookimpl
 
 
 @featurizer("tags", needs_html=True)
-def tags(page: Page) -> list[str]:
-    """The tags of the elements."""
-    return page.elements.tags
+def tags(page: Page) -> Iterator[str]:
+    """The tag of each element in the main area."""
+    return page.main.tags.elements()
 
 
 @hookimpl

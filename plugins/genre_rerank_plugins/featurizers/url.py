@@ -1,13 +1,54 @@
+"""What an address gives away: `/t/kettles/1042` is a thread and `/2024/05/kettles` an article."""
+
+import re
+
 from genre_rerank import Featurizer, Page, featurizer, hookimpl
-from genre_rerank_plugins.tokens import words
+from genre_rerank_plugins.hashing import HashedNgrams, HashingFeaturizer, code_points
+
+MAX_LENGTH = 300
+_PARTS = re.compile(r"(?:\w+://)?(?:[^/?#]*@)?(?:www\.)?([^/?#:]*)(?::\d*)?([^?#]*)(\?[^#]*)?")
+_WORD = re.compile(r"[^\W\d_]+|0+")
+_ZEROS = str.maketrans("123456789", "000000000")
+
+
+def _parts(address: str) -> tuple[str, ...]:
+    """Host, path and query, in lower case and with every digit a 0."""
+    match = _PARTS.match(address[:MAX_LENGTH].lower().translate(_ZEROS))
+    return match.groups("") if match else ()
 
 
 @featurizer("url", needs_url=True)
 def url(page: Page) -> list[str]:
-    """The words of the URL."""
-    return words(page.url)
+    """The words of the URL, and the shape of its path."""
+    if not page.url:
+        return []
+    host, path, query = _parts(page.url)
+    segments = [segment for segment in path.split("/") if segment]
+    last = _WORD.findall(segments[-1]) if segments else []
+    shapes = ["0" if "000" in each else "a-a" if each.count("-") > 1 else "a" for each in segments]
+    return [
+        *(f"{label}." for label in host.split(".")[:-2]),
+        *(f"{word}/" for word in _WORD.findall("/".join(segments[:-1]))),
+        *(f"?{word}" for word in re.findall(r"[?&]([^=&]+)", query)),
+        *_WORD.findall(path),
+        *(f"^/{segment}" for segment in segments[:1]),
+        *(f"{word}$" for word in last[-1:]),
+        f"depth {min(len(segments), 5)}",
+        f"{min(len(last), 8)} words at the end",
+        f"shape /{'/'.join(shapes[:4])}",
+    ]
+
+
+class UrlNgrams(HashingFeaturizer):
+    """Character n-grams of the URL, which find `forum` in `kettleforums.net`."""
+
+    name = "url-ngrams"
+    needs_url = True
+
+    def hashed(self, page: Page) -> HashedNgrams:
+        return HashedNgrams(code_points("".join(_parts(page.url))), 3, 5)
 
 
 @hookimpl
 def register_featurizers() -> list[type[Featurizer]]:
-    return [url]
+    return [url, UrlNgrams]

@@ -29,7 +29,7 @@ class Linear(Learner):
                     loss=self.settings["loss"],
                     class_weight="balanced" if self.settings["balanced"] else None,
                     dual=True,
-                    tol=0.01,
+                    tol=0.1,
                     random_state=data.seed,
                 )
                 with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):

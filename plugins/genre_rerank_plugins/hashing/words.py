@@ -3,6 +3,7 @@
 import numpy as np
 
 from genre_rerank import Ints, SparseRow
+from genre_rerank_plugins.hashing.ngrams import code_points
 
 MAX_CHARACTERS = 1 << 15
 _BASE = 0x9E3779B1
@@ -35,7 +36,7 @@ class HashedWords:
 
     def __init__(self, text: str, *, marks: bool = True, pairs: bool = False) -> None:
         self._text, self._pairs = text[:MAX_CHARACTERS].lower()[:MAX_CHARACTERS], pairs
-        codes = np.frombuffer(self._text.encode("utf-32-le"), np.uint32)
+        codes = code_points(self._text)
         kinds = _KINDS.take(codes, mode="clip")
         edges = np.ones(len(codes) + 1, bool)
         edges[1:-1] = (kinds[1:] != kinds[:-1]) | (kinds[1:] == _ALONE)

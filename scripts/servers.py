@@ -1,0 +1,172 @@
+"""Installs and runs real search servers on loopback, for the tests and benchmarks.
+
+    python scripts/servers.py start [NAME...]    # default: all but opensearch-2
+    python scripts/servers.py stop [NAME...]
+
+Needs Linux or macOS, and micromamba (https://mamba.readthedocs.io) on the PATH.
+"""
+
+import argparse
+import contextlib
+import hashlib
+import io
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+import zipfile
+from pathlib import Path
+
+VERSIONS = {
+    "opensearch-3": "3.5.0",
+    "opensearch-2": "2.19.1",
+    "elasticsearch-8": "8.19.21",
+    "elasticsearch-9": "9.2.4",
+}
+SHA256 = {
+    "8.19.21": "215d5f3dbf0609a149f6218a9e47b6ae2df34ebbff3c5754e35f15a5e5393c8a",
+    "9.2.4": "af7b81fe31627c7523b2546351cd4e47310faa6a72c8db8dc8f7a191e871cfaf",
+}
+USUAL = ["opensearch-3", "elasticsearch-8", "elasticsearch-9"]
+MAVEN = "https://repo1.maven.org/maven2/org/elasticsearch/distribution/integ-test-zip/elasticsearch"
+NOBODY = 65534  # the servers refuse to run as root, and this user must be able to reach HOME
+HOME = Path(os.environ.get("GENRE_RERANK_SERVERS", f"{tempfile.gettempdir()}/genre-rerank-servers"))
+
+
+def running() -> dict[str, str]:
+    """The URL of each server that this script started and that answers."""
+    ports = {name: HOME / name / "port" for name in VERSIONS}
+    urls = {n: f"http://127.0.0.1:{port.read_text()}" for n, port in ports.items() if port.exists()}
+    return {name: url for name, url in urls.items() if _healthy(url)}
+
+
+def start(*names: str) -> None:
+    launched = {name: _launch(name) for name in names if name not in running()}
+    deadline = time.monotonic() + 300
+    for name, process in launched.items():
+        while name not in running():
+            if process.poll() is not None or time.monotonic() > deadline:
+                sys.exit(f"{name} did not start:\n{(HOME / name / 'log').read_text()[-3000:]}")
+            time.sleep(0.5)
+
+
+def stop(*names: str) -> None:
+    for name in names:
+        pid = HOME / name / "pid"
+        if name in running():
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(int(pid.read_text()), signal.SIGKILL)
+        while name in running():
+            time.sleep(0.2)
+
+
+def _healthy(url: str) -> bool:
+    try:
+        with urllib.request.urlopen(f"{url}/_cluster/health", timeout=10) as reply:
+            return bool(json.load(reply)["status"] != "red")
+    except OSError:
+        return False
+
+
+def _launch(name: str) -> subprocess.Popen[bytes]:
+    product, home = name.split("-")[0], HOME / name
+    if not (home / "port").exists():
+        shutil.rmtree(home, ignore_errors=True)
+        (_install_opensearch if product == "opensearch" else _install_elasticsearch)(name, home)
+        _configure(product, home)
+    java = _conda(name if product == "opensearch" else "opensearch-3") / "lib/jvm"
+    prefix = "OPENSEARCH" if product == "opensearch" else "ES"
+    places = {"HOME": home, "PATH_CONF": home / "config", "TMPDIR": home / "tmp", "JAVA_HOME": java}
+    environment = {f"{prefix}_{key}": str(place) for key, place in places.items()}
+    environment |= {"PATH": os.defpath, f"{prefix}_JAVA_OPTS": "-Xms1g -Xmx1g"}
+    user = NOBODY if os.geteuid() == 0 else None
+    with (home / "log").open("w") as log:
+        process = subprocess.Popen(
+            ["bash", home / "bin" / product],
+            env=environment,
+            cwd=home,
+            user=user,
+            group=user,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+        )
+    (home / "pid").write_text(str(process.pid))
+    return process
+
+
+def _conda(name: str) -> Path:
+    """An environment with that OpenSearch and a JDK."""
+    prefix = HOME / f"{name}-conda"
+    if not (prefix / "libexec/opensearch").exists():
+        package = f"opensearch={VERSIONS[name]}"
+        create = ["micromamba", "create", "-qy", "-c", "conda-forge", "-p", str(prefix), package]
+        subprocess.run(create, check=True)
+    return prefix
+
+
+def _install_opensearch(name: str, home: Path) -> None:
+    package = _conda(name) / "libexec/opensearch"
+    (home / "config").mkdir(parents=True)
+    shutil.copy(package / "config/log4j2.properties", home / "config")
+    for part in "bin", "lib", "modules", "agent":
+        (home / part).symlink_to(package / part)
+    agent = "-javaagent:agent/opensearch-agent.jar" if (package / "agent").exists() else ""
+    (home / "config/jvm.options").write_text(agent or "18-:-Djava.security.manager=allow")
+
+
+def _install_elasticsearch(name: str, home: Path) -> None:
+    version = VERSIONS[name]
+    with urllib.request.urlopen(f"{MAVEN}/{version}/elasticsearch-{version}.zip") as reply:
+        download = reply.read()
+    if hashlib.sha256(download).hexdigest() != SHA256[version]:
+        sys.exit(f"the download of Elasticsearch {version} has the wrong checksum")
+    zipfile.ZipFile(io.BytesIO(download)).extractall(HOME)
+    (HOME / f"elasticsearch-{version}").rename(home)
+    for script in (home / "bin").iterdir():
+        script.chmod(0o755)
+
+
+def _configure(product: str, home: Path) -> None:
+    for part in "data", "logs", "tmp", "plugins":
+        (home / part).mkdir(exist_ok=True)
+    port = _free_port()
+    settings = {
+        "discovery.type": "single-node",
+        "network.host": "127.0.0.1",
+        "http.port": port,
+        "transport.port": _free_port(),
+        "cluster.routing.allocation.disk.threshold_enabled": False,
+    }
+    if product == "elasticsearch":
+        settings["xpack.security.enabled"] = False
+    (home / f"config/{product}.yml").write_text(json.dumps(settings, indent=2))
+    if os.geteuid() == 0:
+        for path in home, *home.rglob("*"):
+            os.chown(path, NOBODY, NOBODY, follow_symlinks=False)
+    (home / "port").write_text(str(port))
+
+
+def _free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("action", choices=["start", "stop"])
+    parser.add_argument("names", nargs="*", help=", ".join(VERSIONS))
+    arguments = parser.parse_args()
+    if arguments.action == "start":
+        start(*(arguments.names or USUAL))
+    else:
+        stop(*(arguments.names or VERSIONS))
+    for server, address in running().items():
+        print(server, address)
