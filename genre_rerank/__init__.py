@@ -24,13 +24,22 @@ from genre_rerank.plugin_api.method import Block, Method
 from genre_rerank.plugin_api.registry import PLUGIN_FILES_VARIABLE, Registry
 from genre_rerank.plugin_api.rows import SparseRow, hash_names
 from genre_rerank.search.enricher import Enricher
-from genre_rerank.search.fields import Fields, lookup
+from genre_rerank.search.fields import PARTS, Fields, lookup
 from genre_rerank.search.preference import Preference
-from genre_rerank.search.stored import FIELD, from_stored, palette_in, score_key
+from genre_rerank.search.stored import (
+    FIELD,
+    META_KEY,
+    from_stored,
+    palette_in,
+    to_mapping,
+    to_stored,
+)
 
 __all__ = [
     "FIELD",
     "MAX_PAGE_BYTES",
+    "META_KEY",
+    "PARTS",
     "PLUGIN_FILES_VARIABLE",
     "Area",
     "Block",
@@ -65,5 +74,6 @@ __all__ = [
     "hookimpl",
     "lookup",
     "palette_in",
-    "score_key",
+    "to_mapping",
+    "to_stored",
 ]

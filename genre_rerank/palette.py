@@ -23,7 +23,7 @@ class Palette:
     multilabel: bool = False
 
     def resolve(self, name: str) -> str:
-        """The palette's own spelling of a genre. Letter case does not matter; anything else does."""
+        """The palette's own spelling of a genre. Only letter case may differ."""
         spellings = {genre.casefold(): genre for genre in self.genres}
         wanted = name.strip().casefold()
         if wanted in spellings:

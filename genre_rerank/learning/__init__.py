@@ -1,4 +1,4 @@
-"""Training and evaluation. Importing this loads scikit-learn; classifying and searching never do."""
+"""Training and evaluation. Importing this loads scikit-learn, which classifying never does."""
 
 from genre_rerank.learning.corpus import Corpus, Example
 from genre_rerank.learning.extending import extend

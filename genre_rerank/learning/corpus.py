@@ -68,7 +68,7 @@ class Corpus:
         return _FreshPages([self.examples[row].page for row in rows], view)
 
     def read(self, row: int, view: View, featurizers: Sequence[Featurizer]) -> Reading:
-        """Every featurizer's output for one page. Raises `PageError` or `NoGenre` if it has none."""
+        """Every featurizer's output for one page. Raises `PageError` or `NoGenre` if none."""
         page = cache(lambda: view(self.examples[row].page))
         if (view, row) not in self._evidence:
             self._evidence[view, row] = evidence_in(page())

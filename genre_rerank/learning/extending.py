@@ -25,11 +25,13 @@ def extend(
     examples: Iterable[Example] = (),
     *,
     rename: Mapping[str, str] | None = None,
+    hide_url: bool = False,
     on_unused: OnUnused = warn_of_unused,
 ) -> GenreModel:
     """A model that also knows the examples' genres, with the old ones called as `rename` says.
 
     Several genres renamed alike are merged. Examples of an old genre show what the new are not.
+    Pass `hide_url` if the labels were derived from the URLs.
     """
     corpus = Corpus(examples) if (examples := list(examples)) else None
     if model.palette.multilabel or (corpus and corpus.palette.multilabel):
@@ -44,7 +46,8 @@ def extend(
     mapping = np.array([[float(a == b) for b in palette.genres] for a in (*old, *new)])
     heads, unused = {}, dict[int, Result]()
     for form, head in model.heads.items():
-        rows, classes = _sketched(corpus, head, form, new, unused) if corpus and new else ([], [])
+        view = View(form, hide_url)
+        rows, classes = _sketched(corpus, head, view, new, unused) if corpus and new else ([], [])
         heads[form] = _extended(head, np.array(rows), np.array(classes), new, mapping)
     for row, result in sorted(unused.items()):
         on_unused(examples[row], result)
@@ -52,13 +55,13 @@ def extend(
 
 
 def _sketched(
-    corpus: Corpus, head: Head, form: str, new: list[str], unused: dict[int, Result]
+    corpus: Corpus, head: Head, view: View, new: list[str], unused: dict[int, Result]
 ) -> tuple[list[Ints], list[int]]:
     rows, classes = [], []
     for row, (genre,) in enumerate(corpus.labels):
-        if form == "text" or corpus.has_html[row]:
+        if view.form == "text" or corpus.has_html[row]:
             try:
-                reading = corpus.read(row, View(form), head.vectorizer.featurizers)
+                reading = corpus.read(row, view, head.vectorizer.featurizers)
             except (NoGenre, PageError) as error:
                 unused[row] = Result.of_error(error)
                 continue
@@ -67,7 +70,7 @@ def _sketched(
     for genre, count in zip(new, np.bincount(classes, minlength=len(new) + 1)[1:], strict=True):
         if count < LEAST_PAGES:
             raise ModelError(
-                f"adding {genre!r} takes {LEAST_PAGES} usable {form} pages or more, not {count}"
+                f"adding {genre!r} takes {LEAST_PAGES} usable {view.form} pages, not {count}"
             )
     return rows, classes
 

@@ -16,6 +16,6 @@ def stack(rows: Sequence[SparseRow], width: int) -> Any:
     return csr_array((values, columns, starts), shape=(len(rows), width))
 
 
-def row_of(matrix: Any, index: int) -> SparseRow:
+def row_of(matrix: Any, index: int | np.integer[Any]) -> SparseRow:
     span = slice(*matrix.indptr[index : index + 2])
     return SparseRow(matrix.indices[span], matrix.data[span])

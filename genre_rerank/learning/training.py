@@ -91,8 +91,8 @@ class Trainer:
     def head(self, rows: Ints, form: str) -> Head:
         vectorizer, data, readings = self.training_set(rows, form)
         calibration = self._calibration(data, np.array(list(readings)))
-        # In a corpus with many near-empty pages, emptiness is evidence too.
-        emptiest = np.quantile([reading.evidence for reading in readings.values()], 0.01)
+        # In a corpus with near-empty pages, emptiness is evidence too.
+        emptiest = np.quantile([reading.evidence for reading in readings.values()], 0.002)
         least_evidence = int(np.clip(emptiest / 2, 1, AMPLE_EVIDENCE))
         sample = np.random.default_rng(self.seed).permutation(len(readings))[:BACKGROUND_PAGES]
         background = sketches(row_of(data.matrix, i) for i in sample)
@@ -133,7 +133,9 @@ class Trainer:
                     return fitted
         rows = np.array(list(self._read(rows, form, [])), np.int64)
         with blaming(featurizer):
-            featurizer.fit(self.corpus.pages(rows, View(form)), [self.corpus.labels[r] for r in rows])
+            featurizer.fit(
+                self.corpus.pages(rows, View(form)), [self.corpus.labels[r] for r in rows]
+            )
         return featurizer
 
     def _read(self, rows: Ints, form: str, featurizers: list[Featurizer]) -> dict[int, Reading]:

@@ -80,7 +80,9 @@ class Appraiser:
         vectorizer = self._vectorizer
         block = next(i for i, span in enumerate(vectorizer.blocks.values()) if column < span.stop)
         featurizer = vectorizer.featurizers[block]
-        key = int(vectorizer.encoders[block].keys[column - vectorizer.blocks[featurizer.name].start])
+        key = int(
+            vectorizer.encoders[block].keys[column - vectorizer.blocks[featurizer.name].start]
+        )
         pages = self._corpus.pages(self._rows[having][:20], self._view)
         names = (featurizer.names(page).get(key) for page in pages)
         return FeatureGain(featurizer.name, next(filter(None, names), f"#{key}"), float(bits))

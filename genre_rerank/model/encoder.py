@@ -32,7 +32,8 @@ class Encoder:
             scaling = "standard" if any(each.named_numbers for each in extracted) else "tfidf"
         rows = [each.row for each in extracted]
         seen = SparseRow.count(np.concatenate([row.keys for row in rows]))
-        centre = scale = np.zeros(0, np.float32)
+        centre: Floats = np.zeros(0, np.float32)
+        scale = centre
         keys = seen.keys
         if scaling == "tfidf":
             least = 2 if len(keys) <= MAX_COLUMNS else max(2, np.sort(seen.values)[-MAX_COLUMNS])

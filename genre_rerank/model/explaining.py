@@ -39,7 +39,9 @@ def explain(head: Head, page: Page) -> Explanation:
         keys = encoder.keys[row.keys[best] - span.start].tolist()
         strongest = zip(keys, lifts[best].tolist(), strict=True)
         totals[featurizer.name] = float(lifts[own].sum())
-        features[featurizer.name] = {names.get(k, f"#{k}"): lift for k, lift in strongest if lift > 0}
+        features[featurizer.name] = {
+            names.get(k, f"#{k}"): lift for k, lift in strongest if lift > 0
+        }
     return Explanation(dict(sorted(totals.items(), key=lambda item: -item[1])), features)
 
 

@@ -28,14 +28,16 @@ class Extension:
 
     def __call__(self, probabilities: Floats, row: SparseRow) -> Floats:
         shares = self.shares(row)
-        return np.concatenate([probabilities * shares[0], shares[1:]]) @ self.mapping
+        return np.asarray(np.append(probabilities * shares[0], shares[1:]) @ self.mapping)
 
     def shares(self, row: SparseRow) -> Floats:
         return softmax(sketch(row) @ self.weights + self.bias)
 
     def contributions(self, row: SparseRow, new_class: int) -> Floats:
         sums, signs = _places(row)
-        return np.asarray(row.values * signs * (self.weights[sums, new_class] - self.weights[sums, 0]))
+        return np.asarray(
+            row.values * signs * (self.weights[sums, new_class] - self.weights[sums, 0])
+        )
 
 
 def sketch(row: SparseRow) -> Floats:

@@ -5,7 +5,7 @@ import warnings
 from itertools import accumulate
 
 import numpy as np
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, SelectolaxError
 
 from genre_rerank.errors import PageError
 
@@ -44,7 +44,10 @@ def parse(html: str) -> LexborHTMLParser:
     """Parse as a browser without scripts does."""
     source = html.encode(errors="replace")
     _check_limits(html, int(np.count_nonzero(np.frombuffer(source, np.uint8) == ord("<"))))
-    return LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
+    try:
+        return LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
+    except SelectolaxError as error:  # no markup is invalid, so it ran out of memory
+        raise PageError("too large to parse in the memory available") from error
 
 
 def _check_limits(html: str, tags: int) -> None:

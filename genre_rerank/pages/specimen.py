@@ -4,7 +4,8 @@ from functools import cache
 
 from genre_rerank.pages.page import Page
 
-_HTML = """<!doctype html><html lang="en"><head><title>Which kettle boils fastest? | Hob Talk</title>
+_HTML = """<!doctype html><html lang="en"><head>
+<title>Which kettle boils fastest? | Hob Talk</title>
 <meta property="og:type" content="article"><meta name="description" content="Three kettles, timed">
 <script type="application/ld+json">{"@type": "QAPage"}</script></head>
 <body><nav class="top-menu"><a href="/">Home</a> <a href="/shop">Shop</a></nav>

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
+from genre_rerank.errors import PluginError
+
 Scaling: TypeAlias = Literal["auto", "tfidf", "standard", "unit", "none"]
 
 
@@ -35,3 +37,17 @@ class Method:
 
     def dropping(self, *featurizers: str) -> "Method":
         return replace(self, blocks=[b for b in self.blocks if b.featurizer not in featurizers])
+
+    def setting(self, component: str, **settings: Any) -> "Method":
+        """With other settings for one featurizer, or for the learner."""
+        if component == self.learner:
+            return replace(self, learner_settings={**self.learner_settings, **settings})
+        names = [block.featurizer for block in self.blocks]
+        if component not in names:
+            known = ", ".join([*names, self.learner])
+            raise PluginError(f"the method {self.name!r} has no {component!r}; it has: {known}")
+        blocks = [
+            replace(b, settings={**b.settings, **settings}) if b.featurizer == component else b
+            for b in self.blocks
+        ]
+        return replace(self, blocks=blocks)

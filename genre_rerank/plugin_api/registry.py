@@ -8,6 +8,7 @@ from functools import partial
 from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
+from types import ModuleType
 from typing import Any, Literal, TypeAlias, cast
 
 import pluggy
@@ -121,9 +122,11 @@ class Registry:
 
 
 def _open(plugin: Any) -> Any:
-    if not isinstance(plugin, str | os.PathLike):
-        return plugin
-    path = Path(plugin)
+    return import_file(plugin) if isinstance(plugin, str | os.PathLike) else plugin
+
+
+def import_file(file: str | os.PathLike[str]) -> ModuleType:
+    path = Path(file)
     spec = spec_from_file_location(f"genre_rerank_plugin_{path.stem}", path)
     if spec is None or spec.loader is None:
         raise PluginError("it is not a .py file")

@@ -6,7 +6,7 @@ from typing import Any
 from genre_rerank.model.genre_model import GenreModel
 from genre_rerank.model.result import Result
 from genre_rerank.search.fields import Fields
-from genre_rerank.search.stored import FIELD, META_KEY, to_mapping, to_stored
+from genre_rerank.search.stored import FIELD, checked_field, to_mapping, to_stored
 
 
 class Enricher:
@@ -24,7 +24,7 @@ class Enricher:
     ) -> None:
         self.model = model or GenreModel.load()
         self.fields = Fields(url, title, text, html)
-        self.field = field
+        self.field = checked_field(field)
 
     def __call__(self, documents: Iterable[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
         """Lazily yield a copy of every document, in order, with its genre field."""
@@ -43,7 +43,4 @@ class Enricher:
 
         A server replaces `_meta` whole, so pass the index's `current` mapping if it has one.
         """
-        mapping = to_mapping(self.model.palette, self.field)
-        meta = (current or {}).get("_meta", {})
-        palettes = {**meta.get(META_KEY, {}), **mapping["_meta"][META_KEY]}
-        return mapping | {"_meta": {**meta, META_KEY: palettes}}
+        return to_mapping(self.model.palette, self.field, current or {})

@@ -15,6 +15,7 @@ USUAL_NAMES = {
     "text": ("text", "body", "content", "body_content"),
     "html": ("html", "full_html", "binaryContent", "attachment"),
 }
+PARTS = tuple(USUAL_NAMES)
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,19 @@ class Fields:
         named: str | None = getattr(self, part)
         return USUAL_NAMES[part] if named is None else (named,) if named else ()
 
+    def all_paths(self) -> list[str]:
+        return [path for part in PARTS for path in self.paths(part)]
+
+    def found_in(self, document: Mapping[str, Any], part: str) -> str | None:
+        """The first of a part's paths that the document has, even if it is empty there."""
+        values = ((path, lookup(document, path)) for path in self.paths(part))
+        return next((path for path, value in values if isinstance(value, str | bytes | list)), None)
+
+    def has_content(self, document: Mapping[str, Any]) -> bool:
+        return bool(self.found_in(document, "text") or self.found_in(document, "html"))
+
     def page(self, document: Mapping[str, Any]) -> Page:
-        url, title, text, html = (self._strings(document, part) for part in USUAL_NAMES)
+        url, title, text, html = (self._strings(document, part) for part in PARTS)
         return Page(
             url=_text(url[:1]),
             title=_text(title[:1]),

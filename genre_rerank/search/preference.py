@@ -3,20 +3,30 @@
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from genre_rerank.arrays import Floats
 from genre_rerank.errors import PreferenceError
+from genre_rerank.model.result import Result
+from genre_rerank.pages.page import Page
 from genre_rerank.palette import Palette
-from genre_rerank.search.enricher import Enricher
+from genre_rerank.search.fields import Fields
 from genre_rerank.search.stored import FIELD
 
 STRENGTH = 0.8
 SATURATION = 0.3
 _LEAST_FLOOR = 1e-3  # at 0, topical relevance could no longer order the pages held down
 _GENRE_TERM = re.compile(r'(?<!\S)(-?)genre:(?:"([^"]+)"|(\S+))', re.I)
+
+
+class Classifies(Protocol):
+    """A `GenreModel`, or a `Classifier` that runs one in worker processes."""
+
+    @property
+    def palette(self) -> Palette: ...
+    def classify(self, pages: Iterable[Page]) -> Iterable[Result]: ...
 
 
 class Preference:
@@ -59,6 +69,18 @@ class Preference:
         arguments = ", ".join(f"{key}={value!r}" for key, value in self._arguments().items())
         return f"Preference({arguments})"
 
+    @staticmethod
+    def weights(terms: Iterable[str]) -> dict[str, float]:
+        """Read `prefer` as it is typed: `forum`, or `forum=2`."""
+        weights = {}
+        for term in terms:
+            genre, weight = term.rsplit("=", 1) if "=" in term else (term, "1")
+            try:
+                weights[genre] = float(weight)
+            except ValueError:
+                raise PreferenceError(f"the weight in {term!r} is not a number") from None
+        return weights
+
     @property
     def genres(self) -> set[str]:
         return {*self.prefer, *self.avoid, *self.only, *self.without}
@@ -84,7 +106,7 @@ class Preference:
         return topic, self.replace(only=only, without=without)
 
     def factor(self, scores: Mapping[str, Any]) -> Floats:
-        """What a topical score is multiplied by. Scores are numbers or arrays; a missing one is 0."""
+        """What a topical score is multiplied by. Takes numbers or arrays; a missing score is 0."""
         prefer: Any = self.floor if self.prefer else 1.0
         for genre, weight in self.prefer.items():
             saturated = np.minimum(1, scores.get(genre, 0.0) / self.saturation)
@@ -106,16 +128,19 @@ class Preference:
         return rewrite(body, self)
 
     def rerank(
-        self, hits: Iterable[Mapping[str, Any]], classify: Enricher | bool = True
+        self,
+        hits: Iterable[Mapping[str, Any]],
+        classify: Classifies | bool = True,
+        fields: Fields | None = None,
     ) -> list[dict[str, Any]]:
         """Filter and reorder hits from any engine; each is copied and gets its new score.
 
-        A hit with no stored genre is classified from its text: by the bundled model if that knows
-        the wish's genres, by your `Enricher` if you pass one, and not at all if you pass False.
+        A hit with no stored genre is classified from its `fields`: by the bundled model, by the
+        model that you pass, or not at all if you pass False.
         """
         from genre_rerank.search.reranking import rerank
 
-        return rerank(hits, self, classify)
+        return rerank(hits, self, classify, fields or Fields())
 
     def _arguments(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "floor"}

@@ -8,11 +8,11 @@ import numpy as np
 
 from genre_rerank.arrays import Floats
 from genre_rerank.errors import PreferenceError
+from genre_rerank.model.genre_model import GenreModel
 from genre_rerank.model.result import Result
 from genre_rerank.palette import Palette
-from genre_rerank.search.enricher import Enricher
-from genre_rerank.search.fields import USUAL_NAMES, lookup
-from genre_rerank.search.preference import Preference
+from genre_rerank.search.fields import Fields, lookup
+from genre_rerank.search.preference import Classifies, Preference
 from genre_rerank.search.stored import from_stored
 
 # Where Elasticsearch, Qdrant and most vector stores keep a hit's document.
@@ -21,12 +21,17 @@ _LOWEST_SHIFTED = 0.1
 
 
 def rerank(
-    hits: Iterable[Mapping[str, Any]], wish: Preference, classify: Enricher | bool
+    hits: Iterable[Mapping[str, Any]], wish: Preference, classify: Classifies | bool, fields: Fields
 ) -> list[dict[str, Any]]:
     if isinstance(hits, Mapping):
         raise PreferenceError('rerank takes a list of hits, such as response["hits"]["hits"]')
     hits = list(hits)
-    results = _genres([_document(hit) for hit in hits], wish, classify)
+    results = _genres([_document(hit) for hit in hits], wish, classify, fields)
+    if wish.genres and hits and classify and not any(r.scores or r.error for r in results):
+        raise PreferenceError(
+            f"no hit has the field {wish.field!r} or any text to classify; return one of them with "
+            "the hits, or pass classify=False"
+        )
     if scored := next((result for result in results if len(result.scores) > 1), None):
         wish = wish.checked(Palette(tuple(scored.scores)))
     columns = {
@@ -64,16 +69,21 @@ def _topical(scores: list[float | None]) -> Floats:
 
 
 def _genres(
-    documents: list[Mapping[str, Any]], wish: Preference, classify: Enricher | bool
+    documents: list[Mapping[str, Any]],
+    wish: Preference,
+    classify: Classifies | bool,
+    fields: Fields,
 ) -> list[Result]:
-    stored = [_stored(document, wish.field) for document in documents]
-    unscored = [documents[i] for i, result in enumerate(stored) if result is None]
-    if classify is True:
-        known = wish.genres.union(*(result.scores for result in stored if result and unscored))
-        classify = any(map(_has_content, unscored)) and _bundled_for(known)
-    if isinstance(classify, bool):
-        return [result or Result() for result in stored]
-    return [result or classify.classify(d) for result, d in zip(stored, documents, strict=True)]
+    results = [_stored(document, wish.field) for document in documents]
+    due = [i for i, result in enumerate(results) if not result and fields.has_content(documents[i])]
+    if due and classify:
+        model = _bundled() if classify is True else classify
+        _require_genres(model, wish.genres.union(*(each.scores for each in results if each)))
+        for i, result in zip(
+            due, model.classify(fields.page(documents[i]) for i in due), strict=True
+        ):
+            results[i] = result
+    return [result or Result() for result in results]
 
 
 def _stored(document: Mapping[str, Any], field: str) -> Result | None:
@@ -86,23 +96,17 @@ def _stored(document: Mapping[str, Any], field: str) -> Result | None:
     return None
 
 
-def _has_content(document: Mapping[str, Any]) -> bool:
-    return any(lookup(document, path) for path in (*USUAL_NAMES["text"], *USUAL_NAMES["html"]))
-
-
-def _bundled_for(genres: set[str]) -> Enricher:
-    enricher = _bundled()
+def _require_genres(model: Classifies, genres: set[str]) -> None:
     try:
         for genre in genres:
-            enricher.model.palette.resolve(genre)
+            model.palette.resolve(genre)
     except PreferenceError as error:
         raise PreferenceError(
-            f"some hits have no stored genre and the bundled model cannot stand in: {error}. "
-            "For another palette pass classify=Enricher(your_model), or classify=False"
+            f"cannot classify the hits that have no stored genre: {error}. "
+            "For another palette pass classify=your_model, or classify=False"
         ) from None
-    return enricher
 
 
 @cache
-def _bundled() -> Enricher:
-    return Enricher()
+def _bundled() -> GenreModel:
+    return GenreModel.load()

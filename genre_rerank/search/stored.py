@@ -19,6 +19,12 @@ def score_key(genre: str) -> str:
     return re.sub(r"[^\w-]", lambda m: "".join(f"%{byte:02X}" for byte in m[0].encode()), genre)
 
 
+def checked_field(field: str) -> str:
+    if not re.fullmatch(r"[^\W_][\w-]*", field):
+        raise GenreRerankError(f"a genre field's name is letters, digits, _ and -, not {field!r}")
+    return field
+
+
 def to_stored(result: Result, palette: Palette, model_id: str) -> dict[str, Any]:
     if not result.genres:
         return {"error": result.error, "model": model_id, "format": FORMAT}
@@ -40,8 +46,11 @@ def from_stored(stored: Mapping[str, Any]) -> Result:
     )
 
 
-def to_mapping(palette: Palette, field: str) -> dict[str, Any]:
-    """Scores are mapped first: a server that guessed would take a first score of 0 for a `long`."""
+def to_mapping(palette: Palette, field: str, current: Mapping[str, Any]) -> dict[str, Any]:
+    """Scores are mapped first: a server that guessed would take a first score of 0 for a `long`.
+
+    A server replaces `_meta` whole, so what the `current` mapping has there is carried over.
+    """
     scores = {score_key(genre): {"type": "float"} for genre in palette.genres}
     properties = {
         "label": {"type": "keyword"},
@@ -51,7 +60,11 @@ def to_mapping(palette: Palette, field: str) -> dict[str, Any]:
         "error": {"type": "keyword", "ignore_above": 256},
     }
     about = {"format": FORMAT, "genres": list(palette.genres), "multilabel": palette.multilabel}
-    return {"_meta": {META_KEY: {field: about}}, "properties": {field: {"properties": properties}}}
+    meta = current.get("_meta", {})
+    return {
+        "_meta": {**meta, META_KEY: {**meta.get(META_KEY, {}), checked_field(field): about}},
+        "properties": {field: {"properties": properties}},
+    }
 
 
 def palette_in(mapping: Mapping[str, Any], field: str) -> Palette | None:

@@ -1,6 +1,7 @@
 """How a page is built, in numbers that do not depend on its language."""
 
 from collections import Counter
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,7 @@ COUNTED = (
 
 
 @featurizer("layout", needs_html=True)
-def layout(page: Page) -> dict[str, float]:
+def layout(page: Page) -> dict[str, Any]:
     """Sizes, shares and counts of the main area's elements, text and repeated blocks."""
     main = page.main
     tags, elements, size = main.tags, main.tags.total(), len(main.text) + 1
@@ -38,7 +39,7 @@ def layout(page: Page) -> dict[str, float]:
     }
 
 
-def _text_numbers(main: Area, size: int) -> dict[str, float]:
+def _text_numbers(main: Area, size: int) -> dict[str, Any]:
     lengths = np.fromiter(map(len, main.runs), np.int64)
     prose = np.flatnonzero(lengths >= PROSE)
     running = np.cumsum(lengths)
@@ -58,7 +59,7 @@ def _text_numbers(main: Area, size: int) -> dict[str, float]:
     }
 
 
-def _repeats(main: Area) -> dict[str, float]:
+def _repeats(main: Area) -> dict[str, Any]:
     """Posts and product cards come from one template, so many classes occur equally often."""
     classes_by_count = Counter(main.classes.values())
     sizes = {count: count * (classes - 1) for count, classes in classes_by_count.items()}

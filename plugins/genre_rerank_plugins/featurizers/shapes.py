@@ -30,7 +30,9 @@ class Shapes(HashingFeaturizer):
     defaults = {"characters": 10_000}
 
     def hashed(self, page: Page) -> HashedNgrams:
-        shapes = _SHAPES.take(code_points(page.main_text[: self.settings["characters"]]), mode="clip")
+        shapes = _SHAPES.take(
+            code_points(page.main_text[: self.settings["characters"]]), mode="clip"
+        )
         shapes = _without_repeats(shapes)
         return HashedNgrams(_without_repeats(shapes[shapes != ord(" ")]), 2, 5)
 

@@ -8,6 +8,7 @@ from genre_rerank_plugins.hashing import HashedNgrams, HashingFeaturizer, code_p
 MAX_LENGTH = 300
 _PARTS = re.compile(r"(?:\w+://)?(?:[^/?#]*@)?(?:www\.)?([^/?#:]*)(?::\d*)?([^?#]*)(\?[^#]*)?")
 _WORD = re.compile(r"[^\W\d_]+|0+")
+_FRONT_PAGE = re.compile(r"(?:/|/(?:index|home|default)\.\w+|/~?([^/]+)/\1\.\w+)$")
 _ZEROS = str.maketrans("123456789", "000000000")
 
 
@@ -25,7 +26,6 @@ def url(page: Page) -> list[str]:
     host, path, query = _parts(page.url)
     segments = [segment for segment in path.split("/") if segment]
     last = _WORD.findall(segments[-1]) if segments else []
-    shapes = ["0" if "000" in each else "a-a" if each.count("-") > 1 else "a" for each in segments]
     return [
         *(f"{label}." for label in host.split(".")[:-2]),
         *(f"{word}/" for word in _WORD.findall("/".join(segments[:-1]))),
@@ -33,10 +33,17 @@ def url(page: Page) -> list[str]:
         *_WORD.findall(path),
         *(f"^/{segment}" for segment in segments[:1]),
         *(f"{word}$" for word in last[-1:]),
+        *["a folder's own page"] * bool(_FRONT_PAGE.search(path)),
         f"depth {min(len(segments), 5)}",
         f"{min(len(last), 8)} words at the end",
-        f"shape /{'/'.join(shapes[:4])}",
+        f"shape /{'/'.join(map(_shape, segments[-4:]))}",
+        *(f"ends in {_shape(segment)}{'/' * path.endswith('/')}" for segment in segments[-1:]),
     ]
+
+
+def _shape(segment: str) -> str:
+    name = "0" if "000" in segment else "a-a" if segment.count("-") > 1 else "a"
+    return f"{segment[0] * (segment[0] in '~@')}{name}{'.a' * ('.' in segment)}"
 
 
 class UrlNgrams(HashingFeaturizer):
@@ -46,7 +53,7 @@ class UrlNgrams(HashingFeaturizer):
     needs_url = True
 
     def hashed(self, page: Page) -> HashedNgrams:
-        return HashedNgrams(code_points("".join(_parts(page.url))), 3, 5)
+        return HashedNgrams(code_points(f"{''.join(_parts(page.url))}$"), 3, 5)
 
 
 @hookimpl

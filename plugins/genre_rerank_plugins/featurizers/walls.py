@@ -5,20 +5,24 @@ import re
 from genre_rerank import Featurizer, NoGenre, Page, featurizer, hookimpl
 
 # A wall says little; a long page that uses these words is about them.
-MAX_TEXT = 1200
-TINY_TEXT = 40
+MAX_TEXT = 2000
+TEXT_PER_PHRASE = 200
+SHARE_OF_HEADING = 0.4
 
 _WALLS = {
     "an error page": (
-        r"(?:^|error |http )(?:40[0134]|410|50[0234])\b|not found|(?:can.?t|cannot|could.?n.t|"
-        r"could not) (?:be found|find th)|(?:does ?n.t|does not|no longer) exists?|forbidden|"
-        r"bad gateway|service (?:temporarily )?unavailable|internal server error|"
-        r"something went wrong|nicht gefunden|introuvable|no encontrada|não encontrada|"
-        r"non trovata|niet gevonden|не найдена|页面不存在|页面未找到|見つかりません"
+        r"(?:^|error |http )(?:40[0134]|410|50[0234])\b(?: error| not found| forbidden|$)|"
+        r"(?:^|page |url |was |404\W+)not found|^forbidden$|"
+        r"page (?:\w+\W+){0,5}(?:(?:can|could|does) ?n.?t|no longer) (?:be found|exists?)|"
+        r"(?:can|could) ?n?.?t find (?:the|that|this) page|bad gateway|internal server error|"
+        r"service (?:temporarily )?unavailable|something went wrong|seite nicht gefunden|"
+        r"page (?:introuvable|non trouvée)|página (?:no|não) encontrada|pagina non trovata|"
+        r"pagina niet gevonden|страница не найдена|页面不存在|页面未找到|ページが見つかりません"
     ),
     "a bot wall": (
         r"just a moment|checking (?:your browser|if the site)|(?:you are|you.re|are you) (?:a |not "
-        r"a )?(?:human|robot|bot)\b|captcha|access (?:to this page has been )?denied|"
+        r"a )?(?:human|robot|bot)\b|complete the captcha|"
+        r"access (?:to this page has been )?denied|"
         r"unusual traffic|attention required|have been blocked|security check|安全验证"
     ),
     "a cookie wall": (
@@ -27,13 +31,15 @@ _WALLS = {
         r"utiliza\w* cookies"
     ),
     "a login page": (
-        r"\b(?:log ?in|sign ?in|anmelden|einloggen|connexion|iniciar sesión|accedi|inloggen|войти|"
-        r"вход)\b|登录|ログイン"
+        r"\b(?:(?:log|sign) ?in(?: to .*)?|anmelden|einloggen|connexion|iniciar sesión|accedi|"
+        r"inloggen|войти|вход)\b|登录|ログイン"
     ),
     "a page that needs scripts": r"enable javascript|javascript is (?:required|disabled)",
 }
-_PATTERNS = {wall: re.compile(pattern, re.M) for wall, pattern in _WALLS.items()}
-_PASSWORD = re.compile(r"passwor[dt]|mot de passe|contraseña|senha|wachtwoord|пароль|密码|パスワード")
+_PATTERNS = {wall: re.compile(pattern) for wall, pattern in _WALLS.items()}
+_PASSWORD = re.compile(
+    r"passwor[dt]|mot de passe|contraseña|senha|wachtwoord|пароль|密码|パスワード"
+)
 _CHROME = re.compile(r"\s[|\-–—·:]\s")
 
 
@@ -46,28 +52,29 @@ def walls(page: Page) -> list[str]:
 
 
 def _wall(page: Page) -> str | None:
-    text, title = page.main_text.lower(), page.title.lower()
-    headings = [part for part in (*_CHROME.split(title), text.partition("\n")[0]) if part]
+    text = " ".join(page.main_text.lower().split())
+    first_line = page.main.runs[0] if page.has_html else page.main_text[:100].partition("\n")[0]
+    headings = [*_CHROME.split(page.title.lower()), first_line.lower()]
     for wall, pattern in _PATTERNS.items():
-        # "Page not found" is a wall; "Fixing a module not found error in Python" is not.
-        announced = any(_mostly(pattern, heading) for heading in headings)
-        if wall == "a login page":
-            found = announced and pattern.search(title or text) and _asks_password(page, text)
-        else:
-            found = announced or len(pattern.findall(text)) > len(text) / 250
-        if found:
+        # "Page not found" is a wall; "Why do I get page not found after moving my blog?" is not.
+        announced = any(_share(pattern, heading) > SHARE_OF_HEADING for heading in headings)
+        dense = len(pattern.findall(text)) > len(text) / TEXT_PER_PHRASE
+        if wall == "a login page":  # every site's header invites you to log in
+            if (announced or dense) and len(text) < MAX_TEXT / 2 and _asks_password(page, text):
+                return wall
+        elif announced or dense:
             return wall
     return None
 
 
-def _mostly(pattern: re.Pattern[str], heading: str) -> bool:
-    return len(heading) <= TINY_TEXT and bool(pattern.search(heading))
+def _share(pattern: re.Pattern[str], heading: str) -> float:
+    return sum(map(len, pattern.findall(heading))) / (len(heading) + 1)
 
 
 def _asks_password(page: Page, text: str) -> bool:
     if page.has_html and page.main.root.css_first("input[type=password]"):
         return True
-    return len(text) < 300 or bool(_PASSWORD.search(text))
+    return len(text) < 150 or bool(_PASSWORD.search(text))
 
 
 @hookimpl

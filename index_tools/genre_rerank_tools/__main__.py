@@ -1,0 +1,3 @@
+from genre_rerank_tools.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The command line. Commands import what only they need as they run, to keep start-up short."""

@@ -1,0 +1,45 @@
+"""The `label` command."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from genre_rerank_tools import Entry, SourceError
+from genre_rerank_tools.cli.options import FieldNames, OptionalSources, Target, Work, entries_of
+from genre_rerank_tools.cli.tally import Tally
+from genre_rerank_tools.cli.terminal import say
+from genre_rerank_tools.labelling import Candidate, most_worth_labelling, write_sheet
+from genre_rerank_tools.sources.reading import count_entries
+from genre_rerank_tools.workers.tasks import judge
+
+
+def label(
+    out: Annotated[Path, Option(help="The CSV to write.")],
+    work: Work,
+    target: Target,
+    names: FieldNames,
+    sources: OptionalSources = None,
+    size: Annotated[int, Option(min=1, help="How many pages.")] = 100,
+) -> None:
+    """Export the pages most worth labelling, from sources or from an index, for `train`."""
+    if out.exists():
+        raise SourceError(f"{out} exists and may hold your labels; name a new file")
+    if not out.parent.is_dir():
+        raise SourceError(f"there is no folder {out.parent}")
+    entries = entries_of(sources) if sources else map(Entry, target.open(names).pages())
+    tally = Tally(lambda: count_entries(sources) if sources else None)
+
+    def candidates() -> Iterator[Candidate]:
+        verdicts = classifier.map(judge, tally.without_skips(entries))
+        for entry, verdict in tally.without_failures(verdicts):
+            tally.count(entry.page.id, verdict.result)
+            if verdict.result.genre:
+                yield Candidate(entry, verdict.title, verdict.result)
+
+    with work.classifier() as classifier, tally:
+        chosen = most_worth_labelling(candidates(), size)
+    write_sheet(out, chosen)
+    say(f"wrote {len(chosen):,} pages to {out}; fill in its `genre` column and give it to `train`")
+    tally.finish()

@@ -1,0 +1,56 @@
+"""From a target, a folder or a URL, to its index."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from genre_rerank import FIELD, Fields
+from genre_rerank_tools.engines.index import Index
+from genre_rerank_tools.errors import EngineError
+
+DEFAULT_TARGET = "genre-index"
+
+
+@dataclass(frozen=True)
+class Credentials:
+    api_key: str | None = field(default=None, repr=False)
+    user: str | None = None
+    password: str | None = field(default=None, repr=False)
+    cloud_id: str | None = None
+    ca_file: str | None = None
+
+    @classmethod
+    def from_environment(cls, **given: str | None) -> "Credentials":
+        """`GENRE_RERANK_API_KEY` and so on, for whatever is not given."""
+        names = cls.__dataclass_fields__
+        return cls(
+            **{n: given.get(n) or os.environ.get(f"GENRE_RERANK_{n.upper()}") for n in names}
+        )
+
+
+def open_index(
+    target: str | os.PathLike[str] = DEFAULT_TARGET,
+    *,
+    client: Any = None,
+    credentials: Credentials | None = None,
+    field: str = FIELD,
+    fields: Fields | None = None,
+    analyzer: str | None = None,
+) -> Index:
+    """`target` is a folder or `http(s)://host:port/index`; with a client or cloud id, a name.
+
+    `fields` names the text fields of an index of your own. `analyzer` is for a new index.
+    """
+    target, credentials = os.fspath(target), credentials or Credentials.from_environment()
+    if client is not None or credentials.cloud_id or re.match(r"https?://", target, re.I):
+        from genre_rerank_tools.engines.server.connecting import connect
+        from genre_rerank_tools.engines.server.index import ServerIndex
+
+        return ServerIndex(*connect(target, client, credentials), field, fields, analyzer)
+    if re.match(r"\w+://|[\w.:@-]+:\d+/", target):
+        raise EngineError("a server's index is named like http://localhost:9200/pages")
+    from genre_rerank_tools.engines.embedded.index import EmbeddedIndex
+
+    return EmbeddedIndex(Path(target), field, analyzer)

@@ -1,0 +1,45 @@
+"""A topic as a request to a server, and its reply as results."""
+
+from genre_rerank import Fields, Preference, from_stored, lookup
+from genre_rerank_tools.engines.documents import SNIPPET_LENGTH, Document, Hit, Results, Snippet
+from genre_rerank_tools.engines.server.connection import Json
+from genre_rerank_tools.engines.topics import Topic
+
+_MARK = "\ue000"  # for private use, so that a page's own markup is never taken for a highlight
+
+
+def topical_query(topic: Topic, fields: list[str]) -> Json:
+    def phrase(words: str) -> Json:
+        return {"bool": {"should": [{"match_phrase": {field: words}} for field in fields]}}
+
+    if topic.is_empty:
+        return {"match_all": {}}
+    words = {"multi_match": {"query": topic.words, "fields": fields, "type": "most_fields"}}
+    if not topic.phrases and not topic.required:
+        return words
+    optional, required = map(phrase, topic.phrases), map(phrase, topic.required)
+    return {"bool": {"should": [words, *optional], "must": list(required)}}
+
+
+def highlighting(fields: list[str]) -> Json:
+    sizes = {"fragment_size": SNIPPET_LENGTH, "no_match_size": SNIPPET_LENGTH}
+    marks = {"pre_tags": [_MARK], "post_tags": [_MARK]}
+    return {"fields": {field: {} for field in fields}, "number_of_fragments": 1, **sizes, **marks}
+
+
+def facets(field: str, genres: int) -> Json:
+    return {"genres": {"terms": {"field": f"{field}.label", "size": genres}}}
+
+
+def results_of(reply: Json, fields: Fields, wish: Preference, own_ids: bool) -> Results:
+    hits = []
+    for hit in reply["hits"]["hits"]:
+        source = hit.get("_source", {})
+        page, result = fields.page(source), from_stored(lookup(source, wish.field) or {})
+        name = source.get("id", hit["_id"]) if own_ids else hit["_id"]
+        [fragment, *_] = next(iter(hit.get("highlight", {}).values()), [""])
+        snippet = Snippet.of(fragment[: 2 * SNIPPET_LENGTH].split(_MARK))
+        document = Document(name, page.url, page.title, "", result)
+        hits.append(Hit.of(document, snippet, hit["_score"], wish))
+    counts = {b["key"]: b["doc_count"] for b in reply["aggregations"]["genres"]["buckets"]}
+    return Results(reply["hits"]["total"]["value"], hits, counts)

@@ -1,0 +1,1 @@
+"""Readers for files, folders, CSV, JSON Lines, WARC and URLs."""

@@ -1,0 +1,67 @@
+"""What every reader yields."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from os.path import normpath
+from pathlib import Path
+from typing import Any
+
+from genre_rerank import Fields, Page
+from genre_rerank_tools.sources.unpacking import read_file, suffix_of
+
+_TEXT_SUFFIXES = {".txt", ".text", ".md"}
+_HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
+_TAG = re.compile(rb"<(?:!doctype|html|head|body|div|p|a|title|meta|script|table|h1)[\s>]", re.I)
+GENRE_KEYS = ("genre", "genres", "label", "labels")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A page, or the reason why something in a source is not one."""
+
+    page: Page
+    path: Path | None = None
+    """The file that holds the content. It is read late, by whichever process needs it."""
+    genres: tuple[str, ...] = ()
+    site: str | None = None
+    skipped: str | None = None
+    """Why it is no page at all: an image, say."""
+    failed: str | None = None
+    """Why it could not be read."""
+
+    @classmethod
+    def of_record(cls, record: Mapping[str, Any], folder: Path, place: str) -> "Entry":
+        """From a CSV row or a JSON object with lower-case keys. `place` is its last-resort id."""
+        path = _located(str(record["path"]), folder) if record.get("path") else None
+        page = Fields().page(record)
+        given = next(
+            (record[key] for key in ("id", "_id") if record.get(key) not in (None, "")), ""
+        )
+        page = page.replace(id=str(given) or page.url or str(path or place))
+        if not path and not Fields().has_content(record):
+            return cls(page, failed="it has no `path`, `html` or `text`")
+        labels: Any = next(
+            (record[key] for key in GENRE_KEYS if record.get(key) not in (None, "")), []
+        )
+        labels = labels if isinstance(labels, list) else str(labels).split("|")
+        genres = tuple(filter(None, (str(label).strip() for label in labels)))
+        return cls(page, path, genres, str(record.get("site") or "") or None)
+
+    def load(self) -> Page:
+        """The page with its content. Raises `PageError` if its file cannot be read."""
+        if self.path is None:
+            return self.page
+        return with_content(self.page, read_file(self.path), suffix_of(self.path))
+
+
+def with_content(page: Page, content: bytes, suffix: str) -> Page:
+    """The file's name says whether it is HTML or text; failing that, its content does."""
+    is_html = suffix in _HTML_SUFFIXES or (
+        suffix not in _TEXT_SUFFIXES and _TAG.search(content[:50_000].replace(b"\0", b""))
+    )
+    return page.replace(html=content) if is_html else page.replace(text=content)
+
+
+def _located(name: str, folder: Path) -> Path:
+    return Path(normpath(folder / name.strip().replace("\\", "/")))

@@ -1,0 +1,1 @@
+"""Child processes with time and memory limits, so that one bad page costs that page alone."""
