@@ -76,7 +76,8 @@ def _outputs_elsewhere(
 ) -> dict[str, Any]:
     """The other process has another hash seed, which shows up `hash()` and the order of sets."""
     module = sys.modules.get(kind.__module__)
-    if not (file := getattr(module, "__file__", None)) or kind not in vars(module).values():
+    file = getattr(module, "__file__", None)
+    if not file or not any(member is kind for member in vars(module).values()):
         raise AssertionError(f"define {kind.name!r} at the top level of a file, to be found again")
     job = file, kind.name, saved, {k: p.replace() for k, p in trials.items()}
     seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"

@@ -3,18 +3,21 @@
     python scripts/servers.py start [NAME...]    # default: all but opensearch-2
     python scripts/servers.py stop [NAME...]
 
-Needs Linux or macOS, and micromamba (https://mamba.readthedocs.io) on the PATH.
+Needs Linux or macOS, and micromamba (https://mamba.readthedocs.io) and openssl on the PATH.
 """
 
 import argparse
+import base64
 import contextlib
 import hashlib
 import io
 import json
 import os
+import secrets
 import shutil
 import signal
 import socket
+import ssl
 import subprocess
 import sys
 import tempfile
@@ -22,27 +25,30 @@ import time
 import urllib.request
 import zipfile
 from pathlib import Path
+from typing import Any
 
 VERSIONS = {
     "opensearch-3": "3.5.0",
     "opensearch-2": "2.19.1",
     "elasticsearch-8": "8.19.21",
     "elasticsearch-9": "9.2.4",
+    "elasticsearch-secured": "9.2.4",  # with TLS and passwords
 }
 SHA256 = {
     "8.19.21": "215d5f3dbf0609a149f6218a9e47b6ae2df34ebbff3c5754e35f15a5e5393c8a",
     "9.2.4": "af7b81fe31627c7523b2546351cd4e47310faa6a72c8db8dc8f7a191e871cfaf",
 }
-USUAL = ["opensearch-3", "elasticsearch-8", "elasticsearch-9"]
+SECURED = "elasticsearch-secured"
+USUAL = [name for name in VERSIONS if name != "opensearch-2"]
 MAVEN = "https://repo1.maven.org/maven2/org/elasticsearch/distribution/integ-test-zip/elasticsearch"
 NOBODY = 65534  # the servers refuse to run as root, and this user must be able to reach HOME
 HOME = Path(os.environ.get("GENRE_RERANK_SERVERS", f"{tempfile.gettempdir()}/genre-rerank-servers"))
+CERTIFICATE, PASSWORD = HOME / SECURED / "config/node.pem", HOME / SECURED / "password"
 
 
 def running() -> dict[str, str]:
     """The URL of each server that this script started and that answers."""
-    ports = {name: HOME / name / "port" for name in VERSIONS}
-    urls = {n: f"http://127.0.0.1:{port.read_text()}" for n, port in ports.items() if port.exists()}
+    urls = {name: (HOME / name / "url").read_text() for name in VERSIONS if _installed(name)}
     return {name: url for name, url in urls.items() if _healthy(url)}
 
 
@@ -66,9 +72,18 @@ def stop(*names: str) -> None:
             time.sleep(0.2)
 
 
+def _installed(name: str) -> bool:
+    return (HOME / name / "url").exists()
+
+
 def _healthy(url: str) -> bool:
+    request, context = urllib.request.Request(f"{url}/_cluster/health"), None
+    if url.startswith("https"):
+        context = ssl.create_default_context(cafile=CERTIFICATE)
+        login = base64.b64encode(f"admin:{PASSWORD.read_text()}".encode()).decode()
+        request.add_header("Authorization", f"Basic {login}")
     try:
-        with urllib.request.urlopen(f"{url}/_cluster/health", timeout=10) as reply:
+        with urllib.request.urlopen(request, timeout=10, context=context) as reply:
             return bool(json.load(reply)["status"] != "red")
     except OSError:
         return False
@@ -76,7 +91,7 @@ def _healthy(url: str) -> bool:
 
 def _launch(name: str) -> subprocess.Popen[bytes]:
     product, home = name.split("-")[0], HOME / name
-    if not (home / "port").exists():
+    if not _installed(name):
         shutil.rmtree(home, ignore_errors=True)
         (_install_opensearch if product == "opensearch" else _install_elasticsearch)(name, home)
         _configure(product, home)
@@ -138,7 +153,7 @@ def _configure(product: str, home: Path) -> None:
     for part in "data", "logs", "tmp", "plugins":
         (home / part).mkdir(exist_ok=True)
     port = _free_port()
-    settings = {
+    settings: dict[str, Any] = {
         "discovery.type": "single-node",
         "network.host": "127.0.0.1",
         "http.port": port,
@@ -147,11 +162,31 @@ def _configure(product: str, home: Path) -> None:
     }
     if product == "elasticsearch":
         settings["xpack.security.enabled"] = False
+    if home.name == SECURED:
+        settings |= _secure(home)
     (home / f"config/{product}.yml").write_text(json.dumps(settings, indent=2))
     if os.geteuid() == 0:
         for path in home, *home.rglob("*"):
             os.chown(path, NOBODY, NOBODY, follow_symlinks=False)
-    (home / "port").write_text(str(port))
+    (home / "url").write_text(f"http{'s' * (home.name == SECURED)}://127.0.0.1:{port}")
+
+
+def _secure(home: Path) -> dict[str, Any]:
+    """A certificate of its own, and the user `admin` with a new password."""
+    request = "req -x509 -newkey rsa:2048 -nodes -days 365 -keyout node.key -out node.pem"
+    subject = "-subj /CN=localhost -addext subjectAltName=IP:127.0.0.1"
+    command = ["openssl", *request.split(), *subject.split()]
+    subprocess.run(command, cwd=home / "config", check=True, capture_output=True)
+    password, salt = secrets.token_hex(12), secrets.token_bytes(32)
+    digest = hashlib.pbkdf2_hmac("sha512", password.encode(), salt, 10_000, 32)
+    hashed = b"$".join([b"admin:{PBKDF2}10000", *map(base64.b64encode, (salt, digest))])
+    (home / "config/users").write_bytes(hashed)
+    (home / "config/users_roles").write_text("superuser:admin")
+    PASSWORD.write_text(password)
+    return {
+        "xpack.security.enabled": True,
+        "xpack.security.http.ssl": {"enabled": True, "key": "node.key", "certificate": "node.pem"},
+    }
 
 
 def _free_port() -> int:

@@ -17,7 +17,7 @@ from genre_rerank.model.result import Result
 from genre_rerank.palette import Palette
 
 LEAST_PAGES = 5
-COST = 30.0
+GAIN = 5.5  # larger inputs mean weaker regularisation, in every version of scikit-learn
 
 
 def extend(
@@ -81,9 +81,9 @@ def _extended(head: Head, rows: Ints, classes: Ints, new: list[str], mapping: Fl
     if new:
         background = np.vstack([head.background, rows])
         targets = np.concatenate([np.zeros(len(head.background), int), classes])
-        learner = LogisticRegression(C=COST, class_weight="balanced", max_iter=1000)
-        learner.fit(background / SKETCH_SCALE, targets)
-        weights, bias = learner.coef_.T, learner.intercept_
+        learner = LogisticRegression(class_weight="balanced", max_iter=1000)
+        learner.fit(background * (GAIN / SKETCH_SCALE), targets)
+        weights, bias = GAIN * learner.coef_.T, learner.intercept_
         if len(new) == 1:  # with two classes, scikit-learn gives the second one's weights alone
             weights, bias = np.hstack([0 * weights, weights]), np.append(0, bias)
     extension = Extension(weights.astype(np.float32), bias, mapping)

@@ -85,7 +85,7 @@ class Appraiser:
         )
         pages = self._corpus.pages(self._rows[having][:20], self._view)
         names = (featurizer.names(page).get(key) for page in pages)
-        return FeatureGain(featurizer.name, next(filter(None, names), f"#{key}"), float(bits))
+        return FeatureGain(featurizer.name, next(filter(None, names), f"key {key}"), float(bits))
 
     def _milliseconds(self, featurizer: Featurizer) -> float:
         rows = self._rows[:: max(1, len(self._rows) // PAGES_TIMED)]

@@ -40,7 +40,7 @@ def explain(head: Head, page: Page) -> Explanation:
         strongest = zip(keys, lifts[best].tolist(), strict=True)
         totals[featurizer.name] = float(lifts[own].sum())
         features[featurizer.name] = {
-            names.get(k, f"#{k}"): lift for k, lift in strongest if lift > 0
+            names.get(k, f"key {k}"): lift for k, lift in strongest if lift > 0
         }
     return Explanation(dict(sorted(totals.items(), key=lambda item: -item[1])), features)
 

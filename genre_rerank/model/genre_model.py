@@ -36,11 +36,12 @@ class GenreModel:
         try:
             members = archive.read(path)
             saved = archive.unpack(members)
-            heads = {form: load_head(head, registry) for form, head in saved["heads"].items()}
-            model = cls(Palette(tuple(saved["genres"]), saved["multilabel"]), heads, saved["about"])
+            genres, heads = tuple(saved["genres"]), saved["heads"].items()
+            loaded = {form: load_head(head, len(genres), registry) for form, head in heads}
+            model = cls(Palette(genres, saved["multilabel"]), loaded, saved["about"])
         except (ModelError, PluginError) as error:
             raise type(error)(f"cannot use the model {path}: {error}") from error
-        except (KeyError, TypeError, ValueError, AttributeError, RecursionError) as error:
+        except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
             raise ModelError(f"the model {path} is damaged ({describe(error)})") from error
         model.id = archive.digest(members)
         return model

@@ -16,6 +16,7 @@ from genre_rerank.plugin_api.calls import blaming, extract
 from genre_rerank.plugin_api.component import Component
 from genre_rerank.plugin_api.featurizer import Featurizer
 from genre_rerank.plugin_api.registry import Registry
+from genre_rerank.plugin_api.rows import SparseRow
 
 C = TypeVar("C", bound=Component)
 
@@ -39,11 +40,11 @@ def dump_head(head: Head) -> dict[str, Any]:
     }
 
 
-def load_head(saved: dict[str, Any], registry: Registry) -> Head:
+def load_head(saved: dict[str, Any], genres: int, registry: Registry) -> Head:
     featurizers = [_load_featurizer(block, registry) for block in saved["blocks"]]
     encoders = [Encoder(**block["encoder"]) for block in saved["blocks"]]
     learner = load_component(registry.learner(saved["learner"]["name"]), saved["learner"])
-    return Head(
+    head = Head(
         Vectorizer(featurizers, encoders),
         learner,
         Calibration(**saved["calibration"]),
@@ -51,6 +52,17 @@ def load_head(saved: dict[str, Any], registry: Registry) -> Head:
         saved["background"],
         [Extension(**extension) for extension in saved["extensions"]],
     )
+    _require_fit(head, genres)
+    return head
+
+
+def _require_fit(head: Head, genres: int) -> None:
+    """Score one row now, so that arrays of the wrong size fail the file and not every page."""
+    encoders = head.vectorizer.encoders
+    row = SparseRow(np.array([head.vectorizer.width - 1]), np.ones(1, np.float32))
+    scaled = [each for each in encoders if each.scaling in ("tfidf", "standard")]
+    if any(len(e.scale) != len(e.keys) for e in scaled) or len(head.probabilities(row)) != genres:
+        raise ValueError("its arrays do not fit together")
 
 
 def dump_component(component: Component) -> dict[str, Any]:

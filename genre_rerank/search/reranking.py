@@ -91,8 +91,8 @@ def _stored(document: Mapping[str, Any], field: str) -> Result | None:
         return from_stored(value)
     if "genre" in document and isinstance(scores := document.get("scores"), dict):
         # A hit of our own `search --json`.
-        labels = document.get("genres") or filter(None, [document["genre"]])
-        return Result(tuple(labels), scores)
+        labels = document.get("genres") or document["genre"]
+        return from_stored({"label": labels, "scores": scores})
     return None
 
 

@@ -37,13 +37,16 @@ def to_stored(result: Result, palette: Palette, model_id: str) -> dict[str, Any]
 
 
 def from_stored(stored: Mapping[str, Any]) -> Result:
-    _check_format(stored.get("format"), "a stored genre field")
     label, scores = stored.get("label") or (), stored.get("scores") or {}
-    return Result(
-        (label,) if isinstance(label, str) else tuple(label),
-        {unquote(key): score for key, score in scores.items() if score is not None},
-        stored.get("error"),
-    )
+    try:
+        _check_format(stored.get("format"), "a stored genre field")
+        return Result(
+            (label,) if isinstance(label, str) else tuple(label),
+            {unquote(key): float(score) for key, score in scores.items() if score is not None},
+            stored.get("error"),
+        )
+    except (AttributeError, TypeError, ValueError):
+        raise GenreRerankError(f"not a stored genre field: {str(stored)[:200]}") from None
 
 
 def to_mapping(palette: Palette, field: str, current: Mapping[str, Any]) -> dict[str, Any]:

@@ -93,7 +93,5 @@ def _report(backfill: "Backfill", classifier: Classifier, due: int) -> None:
     for genre, count in genres.most_common():
         print(plain(f"  {count / len(sample):4.0%} {genre}"))
     print(f"documents to score: {due:,}")
-    print(
-        f"expected time: {due / rate / 60:.1f} minutes at {rate:,.0f} a second, if the server keeps up"
-    )
+    print(f"expected time: {due / rate / 60:.1f} minutes, if the server takes {rate:,.0f} a second")
     print("nothing was written")

@@ -46,9 +46,7 @@ class Evolution:
     def _children(self, population: Floats, fitness: Floats, progress: float) -> Floats:
         size, genes = population.shape
         odds = fitness + 1e-9
-        chosen = self.random.choice(
-            np.arange(size), size, p=odds / odds.sum()
-        )  # the roulette wheel
+        chosen = self.random.choice(size, (size,), p=odds / odds.sum())  # by roulette
         first, second = chosen[: size // 2], chosen[::-1][: size // 2]
         swap = fitness[first] < fitness[second]
         fitter, weaker = (

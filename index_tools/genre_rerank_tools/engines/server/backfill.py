@@ -58,12 +58,12 @@ class Backfill:
 
     def enrich(self, classifier: Classifier, force: bool = False) -> Iterator[Outcome]:
         self.index.add_genre_field(self.survey.mappings, classifier.model.palette)
-        sweep = self._sweep(self.index.fields.all_paths(), partial(self.classify, classifier))
+        sweep = self.sweep(self.index.fields.all_paths(), partial(self.classify, classifier))
         return sweep.run(self.unscored(classifier.model.id), EVERYTHING if force else None)
 
     def remove(self) -> Iterator[Outcome]:
         body = self._removal()
-        sweep = self._sweep([], lambda hits: (Update(hit, Result(), body) for hit in hits))
+        sweep = self.sweep([], lambda hits: (Update(hit, Result(), body) for hit in hits))
         yield from sweep.run(self.scored())
         if not self.count(self.scored()):
             self._forget_palette()
@@ -72,7 +72,7 @@ class Backfill:
     def _batch(self) -> int:
         return min(self.survey.batch, int((self.rate or 1e9) / 10 + 1))
 
-    def _sweep(self, paths: list[str], updater: Updater) -> Sweep:
+    def sweep(self, paths: list[str], updater: Updater) -> Sweep:
         reading: Json = {"size": self._batch, "_source": [*paths, self.index.field]}
         reading |= {"version": True, "seq_no_primary_term": True}
         if self.slice[1] > 1:

@@ -1,0 +1,42 @@
+import pytest
+
+from genre_rerank import Page
+from tests.support import THREAD
+
+FRAME = (
+    "<nav><a href=/>Home</a> <a href=/shop>Shop</a></nav>{}<footer>© Example Ltd. Terms</footer>"
+)
+WALLS = {
+    "Sign in | Example": """<h1>Welcome back</h1><form>Email <input> Password <input type=password>
+        <button>Sign in</button></form><a>Forgot your password?</a> New here? Create an account.""",
+    "Anmelden": "<form>Benutzername <input> Passwort <input type=password> Angemeldet bleiben</form>",
+    "Page not found - Example": "<h1>Oops!</h1><p>Try the search box, or go back to the start.</p>",
+    "Example": "<h1>404</h1><p>Sorry, the page you are looking for does not exist or has moved.</p>",
+    "403 Forbidden": "<p>You don't have permission to access this resource on this server.</p>",
+    "Just a moment...": "<p>example.org needs to review the security of your connection first.</p>",
+    "Example shop": "<p>Please verify you are a human. Press and hold the button to continue.</p>",
+    "Before you continue": """<p>We use cookies and data to deliver our services and to measure how
+        they are used.</p><button>Reject all</button><button>Accept all</button>""",
+    "Example app": "<noscript>You need to enable JavaScript to run this app on your device.</noscript>",
+}
+
+
+@pytest.mark.parametrize("title", WALLS)
+@pytest.mark.parametrize("strip", [Page.replace, Page.without_html], ids=["html", "text"])
+def test_a_wall_gets_no_genre(model, title, strip):
+    page = Page(html=f"<title>{title}</title>{FRAME.format(WALLS[title])}")
+    [result] = model.classify([strip(page)])
+    assert (result.genre, result.failed) == (None, False)
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Why do I get page not found after moving my blog?",
+        "Cannot log in",
+        "Module not found",
+        "Login",
+    ],
+)
+def test_a_page_about_a_wall_keeps_its_genre(model, title):
+    assert model.classify([Page(html=THREAD, title=title)])[0].genre == "forum"

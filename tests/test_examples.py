@@ -1,0 +1,72 @@
+import json
+import os
+import subprocess
+import sys
+from importlib import import_module
+
+from examples.bulk_ingest import ingest
+from genre_rerank_tools import open_index
+from tests.support import (
+    DEMO,
+    PRODUCT_TEXT,
+    ROOT,
+    THREAD_TEXT,
+    json_lines,
+    need_module,
+    write_json_lines,
+)
+
+DOCUMENTS = [{"url": "a", "body": THREAD_TEXT}, {"url": "b", "body": PRODUCT_TEXT}, {"url": "c"}]
+EXAMPLES = ROOT / "examples"
+
+
+def python(*arguments, **options):
+    return subprocess.check_output(
+        [sys.executable, *map(str, arguments)], text=True, timeout=240, **options
+    )
+
+
+def test_bulk_ingest(server):
+    helpers = import_module(
+        "opensearchpy.helpers" if server.is_opensearch else "elasticsearch.helpers"
+    )
+    ingest(server.client(), helpers, server.index, DOCUMENTS)
+    server.request("POST", server.index, "_refresh")
+    found = open_index(server.target).search("")
+    assert (found.total, found.facets) == (3, {"forum": 1, "product": 1})
+
+
+def test_scrapy_pipeline(tmp_path):
+    need_module("scrapy")
+    url, out = (DEMO / "thread-cold.html").as_uri(), tmp_path / "out.jsonl"
+    python(
+        "-m", "scrapy", "runspider", EXAMPLES / "scrapy_pipeline.py", "-a", f"url={url}", "-O", out
+    )
+    assert json.loads(out.read_text("utf-8"))["page_genre"]["label"] == "forum"
+
+
+def test_ray_data(tmp_path):
+    need_module("ray")
+    crawl = write_json_lines(tmp_path / "crawl.jsonl", DOCUMENTS)
+    local = os.environ | {"RAY_ADDRESS": "local", "RAY_USAGE_STATS_ENABLED": "0"}
+    python(EXAMPLES / "ray_data.py", crawl, tmp_path / "out", env=local)
+    enriched = [
+        line for file in (tmp_path / "out").iterdir() for line in json_lines(file.read_text())
+    ]
+    assert {e["url"]: e["page_genre"].get("label") for e in enriched} == {
+        "a": "forum",
+        "b": "product",
+        "c": None,
+    }
+
+
+def test_judged_queries(demo_index, tmp_path):
+    need_module("ir_measures")
+    (tmp_path / "queries").write_text("1\tbattery\tforum\n")
+    [best] = open_index(demo_index).search("battery genre:forum", size=1).hits
+    (tmp_path / "qrels").write_text(f"1 0 {best.id} 1\n")
+    lines = python(
+        EXAMPLES / "judged_queries.py", demo_index, tmp_path / "queries", tmp_path / "qrels"
+    )
+    plain, *_, strongest = lines.splitlines()
+    assert "MRR@10 1.000" in strongest and "MRR@10 1.000" not in plain

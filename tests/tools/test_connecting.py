@@ -1,0 +1,79 @@
+"""Credentials and certificates, against a real Elasticsearch with security on."""
+
+import base64
+import os
+import socket
+import uuid
+
+import pytest
+
+from genre_rerank_tools import Credentials, EngineError, open_index
+from scripts import servers
+from tests.support import THREAD_TEXT, cli, need, refusal
+
+CA = str(servers.CERTIFICATE)
+
+
+@pytest.fixture(scope="module")
+def admin():
+    url = servers.running().get(servers.SECURED)
+    need(url, f"the server {servers.SECURED}: python scripts/servers.py start")
+    credentials = Credentials(user="admin", password=servers.PASSWORD.read_text(), ca_file=CA)
+    return open_index(f"{url}/any", credentials=credentials).connection
+
+
+@pytest.fixture
+def pages(admin):
+    name = f"test-{uuid.uuid4().hex[:12]}"
+    admin.request("PUT", name, "_doc", "a", body={"body": THREAD_TEXT}, refresh="true")
+    yield name
+    admin.request("DELETE", name)
+
+
+def api_key(admin, index, *privileges):
+    role = {"indices": [{"names": [index], "privileges": privileges}]}
+    body = {"name": index, "role_descriptors": {"role": role}}
+    return admin.request("POST", "_security", "api_key", body=body)["encoded"]
+
+
+def test_the_documented_privileges_suffice(admin, pages):
+    def run(*command, privileges, code=0):
+        key = api_key(admin, pages, "read", "view_index_metadata", *privileges)
+        environment = os.environ | {"GENRE_RERANK_API_KEY": key, "GENRE_RERANK_CA_FILE": CA}
+        return cli(*command, "--index", f"{admin.name}/{pages}", env=environment, code=code)
+
+    run("enrich", "--dry-run", privileges=[])
+    assert "403" in run("enrich", privileges=[], code=2).stderr
+    run("enrich", privileges=["index", "manage"])
+    run("enrich", "--force", privileges=["index", "maintenance"])
+    assert "forum 1" in run("search", "fuse", privileges=[]).stdout
+
+
+def test_certificates_are_verified(admin):
+    assert "--ca-file" in refusal("genres", "--index", f"{admin.name}/any")
+
+
+def test_a_password_works_in_the_url_and_is_never_printed(admin, pages):
+    def target(password):
+        return f"{admin.name}/{pages}".replace("://", f"://admin:{password}@")
+
+    cli("enrich", "--index", target(servers.PASSWORD.read_text()), "--ca-file", CA)
+    assert "credentials" in refusal("genres", "--index", target("hunter2"), "--ca-file", CA)
+    for password in "hunter2", "hunter2/x", "hunter2#x", "[hunter2":
+        assert "hunter2" not in refusal("genres", "--index", target(password), "--ca-file", CA)
+
+
+def test_a_cloud_id_names_the_host():
+    cloud_id = "name:" + base64.b64encode(b"cloud.example:9243$abc$kibana").decode()
+    index = open_index("pages", credentials=Credentials(cloud_id=cloud_id, api_key="secret"))
+    assert (index.connection.name, index.index) == ("https://abc.cloud.example:9243", "pages")
+    with pytest.raises(EngineError, match="cloud id"):
+        open_index("pages", credentials=Credentials(cloud_id="nonsense"))
+
+
+def test_an_unreachable_server_is_one_line():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        assert "cannot reach" in refusal(
+            "search", "x", "--index", f"http://127.0.0.1:{closed.getsockname()[1]}/a"
+        )
