@@ -59,9 +59,9 @@ def write_json_lines(path, records):
 def lesson(genre, number):
     """A small made-up page whose words and markup both give its genre away."""
     blocks = {
-        "forum": "<div class=post><h3>member</h3><p>thanks, does anyone know why it fails?</p></div>",
+        "forum": "<div class=post><h3>member</h3><p>thanks, anyone know why it fails?</p></div>",
         "shop": "<ul class=item><li><b>add to cart for $5 with free delivery</b></li></ul>",
-        "manual": "<pre><code>call the function with one parameter</code></pre><p>returns a list</p>",
+        "manual": "<pre><code>call the function with a value</code></pre><p>returns a list</p>",
     }
     body = "".join(blocks[each] * (3 + number % 4) for each in genre.split("|"))
     html = f"<title>Page {'abcdefghij'[number % 10] * 3}</title><p>Made up for a test.</p>{body}"

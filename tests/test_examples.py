@@ -48,7 +48,14 @@ def test_scrapy_pipeline(tmp_path):
 def test_ray_data(tmp_path):
     need_module("ray")
     crawl = write_json_lines(tmp_path / "crawl.jsonl", DOCUMENTS)
-    local = os.environ | {"RAY_ADDRESS": "local", "RAY_USAGE_STATS_ENABLED": "0"}
+    # Without this file in the home folder, Ray asks the cloud metadata services where it runs.
+    (tmp_path / "ray_bootstrap_config.yaml").write_text("provider: {type: local}")
+    local = os.environ | {
+        "HOME": str(tmp_path),
+        "RAY_ADDRESS": "local",
+        "RAY_USAGE_STATS_ENABLED": "0",
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on any system, this keeps Ray on loopback
+    }
     python(EXAMPLES / "ray_data.py", crawl, tmp_path / "out", env=local)
     enriched = [
         line for file in (tmp_path / "out").iterdir() for line in json_lines(file.read_text())

@@ -9,15 +9,15 @@ FRAME = (
 WALLS = {
     "Sign in | Example": """<h1>Welcome back</h1><form>Email <input> Password <input type=password>
         <button>Sign in</button></form><a>Forgot your password?</a> New here? Create an account.""",
-    "Anmelden": "<form>Benutzername <input> Passwort <input type=password> Angemeldet bleiben</form>",
+    "Anmelden": "<form>Benutzername <input> Passwort <input type=password> Merken</form>",
     "Page not found - Example": "<h1>Oops!</h1><p>Try the search box, or go back to the start.</p>",
-    "Example": "<h1>404</h1><p>Sorry, the page you are looking for does not exist or has moved.</p>",
+    "Example": "<h1>404</h1><p>Sorry, the page you are looking for does not exist any more.</p>",
     "403 Forbidden": "<p>You don't have permission to access this resource on this server.</p>",
     "Just a moment...": "<p>example.org needs to review the security of your connection first.</p>",
     "Example shop": "<p>Please verify you are a human. Press and hold the button to continue.</p>",
     "Before you continue": """<p>We use cookies and data to deliver our services and to measure how
         they are used.</p><button>Reject all</button><button>Accept all</button>""",
-    "Example app": "<noscript>You need to enable JavaScript to run this app on your device.</noscript>",
+    "Example app": "<noscript>You need to enable JavaScript to run this app here.</noscript>",
 }
 
 

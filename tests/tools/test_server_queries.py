@@ -42,7 +42,7 @@ def scores(reply):
     [
         {"query": MATCH},
         {"query": {"bool": {"must": MATCH, "filter": {"terms": {"site": ["a", "b"]}}}}},
-        {"query": MATCH, "min_score": 0.15},
+        {"query": MATCH, "min_score": 0.07},
         {"query": MATCH, "rescore": {"query": {"rescore_query": {"match": {"body": "the"}}}}},
         {
             "query": MATCH,

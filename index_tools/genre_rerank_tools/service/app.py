@@ -45,7 +45,10 @@ def create_app(index: Index, classifier: Classifier, token: str | None = None) -
     @app.post("/classify", response_model=schemas.Classifications)
     def classify(batch: schemas.Batch) -> Reply:
         """A result for each page, in order. A bad page gets an `error`, and fails no other."""
-        pages = [Page(**vars(page) | {"id": "" if page.id is None else str(page.id)}) for page in batch.pages]
+        pages = [
+            Page(**vars(page) | {"id": "" if page.id is None else str(page.id)})
+            for page in batch.pages
+        ]
         results = classifier.classify(pages, batch=min(16, len(pages) // len(classifier) + 1))
         return Reply({"model": model.id, "results": list(map(classification, pages, results))})
 

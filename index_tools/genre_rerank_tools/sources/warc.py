@@ -35,7 +35,7 @@ def read_warc(stream: IO[bytes], name: str) -> Iterator[Entry]:
     """`stream` is already unpacked."""
     try:
         for record in WARCIterator(_Loud(stream), no_record_parse=True):
-            if record.length is None:
+            if not record.rec_headers.get_header("Content-Length", "").isdigit():
                 raise SourceError(_CUT_SHORT)
             entry = _entry(record)
             while record.raw_stream.read(1 << 20):
