@@ -96,7 +96,7 @@ def shown(samples: np.ndarray, sign: str = "") -> str:
 
 def tune(index: Index, corpus: Corpus, queries: list[Query]) -> None:
     rows = []
-    for floor, saturation in product((0.2, 0.35, 0.5, 0.65), (0.1, 0.2, 0.3, 0.5)):
+    for floor, saturation in product((0.1, 0.2, 0.35, 0.5), (0.15, 0.2, 0.25, 0.3, 0.5)):
         settings = {"strength": 1 - floor, "saturation": saturation}
         found = outcomes(index, corpus, queries, lambda q, s=settings: Preference(q.genre, **s))
         rows.append([floor, saturation, *averages(found, queries)[0, :2].tolist()])

@@ -1,6 +1,8 @@
 """Add genres while indexing, with the client's bulk helper.
 
-python examples/bulk_ingest.py http://localhost:9200 pages documents.jsonl
+    python examples/bulk_ingest.py http://localhost:9200 pages documents.jsonl
+
+Each document has an `id` and a `body`, and better also a `url` and a `title`.
 """
 
 import json
@@ -20,7 +22,7 @@ def ingest(client: Any, helpers: Any, index: str, documents: Iterable[dict[str, 
     for name, current in client.indices.get_mapping(index=index).items():
         client.indices.put_mapping(index=name, body=enricher.mapping(current["mappings"]))
     actions = (
-        {"_index": index, "_id": each["url"], "_source": each} for each in enricher(documents)
+        {"_index": index, "_id": each["id"], "_source": each} for each in enricher(documents)
     )
     # The helper retries items that a busy server turned away only if it is told not to raise.
     _, errors = helpers.bulk(client, actions, max_retries=5, raise_on_error=False)

@@ -39,6 +39,11 @@ SHA256 = {
     "9.2.4": "af7b81fe31627c7523b2546351cd4e47310faa6a72c8db8dc8f7a191e871cfaf",
 }
 SECURED = "elasticsearch-secured"
+USERS = {  # the least privileges that the docs name
+    "reader": "read view_index_metadata",
+    "first-run": "read view_index_metadata index manage",
+    "rerun": "read view_index_metadata index maintenance",
+}
 USUAL = [name for name in VERSIONS if name != "opensearch-2"]
 MAVEN = "https://repo1.maven.org/maven2/org/elasticsearch/distribution/integ-test-zip/elasticsearch"
 NOBODY = 65534  # the servers refuse to run as root, and this user must be able to reach HOME
@@ -172,16 +177,25 @@ def _configure(product: str, home: Path) -> None:
 
 
 def _secure(home: Path) -> dict[str, Any]:
-    """A certificate of its own, and the user `admin` with a new password."""
+    """A certificate of its own, and `admin` and the `USERS`, with one new password."""
     request = "req -x509 -newkey rsa:2048 -nodes -days 365 -keyout node.key -out node.pem"
     subject = "-subj /CN=localhost -addext subjectAltName=IP:127.0.0.1"
     command = ["openssl", *request.split(), *subject.split()]
     subprocess.run(command, cwd=home / "config", check=True, capture_output=True)
     password, salt = secrets.token_hex(12), secrets.token_bytes(32)
     digest = hashlib.pbkdf2_hmac("sha512", password.encode(), salt, 10_000, 32)
-    hashed = b"$".join([b"admin:{PBKDF2}10000", *map(base64.b64encode, (salt, digest))])
-    (home / "config/users").write_bytes(hashed)
-    (home / "config/users_roles").write_text("superuser:admin")
+    hashed = b"$".join([b"{PBKDF2}10000", *map(base64.b64encode, (salt, digest))]).decode()
+    roles = {
+        user: {"indices": [{"names": ["test-*"], "privileges": privileges.split()}]}
+        for user, privileges in USERS.items()
+    }
+    files = {
+        "users": [f"{user}:{hashed}" for user in ("admin", *USERS)],
+        "users_roles": ["superuser:admin", *(f"{user}:{user}" for user in USERS)],
+        "roles.yml": [f"{user}: {json.dumps(role)}" for user, role in roles.items()],
+    }
+    for file, lines in files.items():
+        (home / "config" / file).write_text("\n".join(lines))
     PASSWORD.write_text(password)
     return {
         "xpack.security.enabled": True,

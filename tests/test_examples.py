@@ -16,7 +16,7 @@ from tests.support import (
     write_json_lines,
 )
 
-DOCUMENTS = [{"url": "a", "body": THREAD_TEXT}, {"url": "b", "body": PRODUCT_TEXT}, {"url": "c"}]
+DOCUMENTS = [{"id": "a", "body": THREAD_TEXT}, {"id": "b", "body": PRODUCT_TEXT}, {"id": "c"}]
 EXAMPLES = ROOT / "examples"
 
 
@@ -60,7 +60,7 @@ def test_ray_data(tmp_path):
     enriched = [
         line for file in (tmp_path / "out").iterdir() for line in json_lines(file.read_text())
     ]
-    assert {e["url"]: e["page_genre"].get("label") for e in enriched} == {
+    assert {e["id"]: e["page_genre"].get("label") for e in enriched} == {
         "a": "forum",
         "b": "product",
         "c": None,

@@ -8,7 +8,7 @@ import zipfile
 import numpy as np
 import pytest
 
-from genre_rerank import GenreModel, ModelError, Page
+from genre_rerank import GenreModel, GenreRerankError, ModelError, Page
 from genre_rerank.model.genre_model import BUNDLED
 from genre_rerank_tools import read_sources
 from tests.support import DEMO, PRODUCT, THREAD, lesson
@@ -65,7 +65,8 @@ def test_classifying_keeps_no_tree_alive(model):
 
 def test_classifying_loads_no_training_library():
     code = """from genre_rerank import *; import sys
-GenreModel.load().classify([Page(html=sys.argv[1])]); print({"sklearn", "scipy"} & {*sys.modules})"""
+GenreModel.load().classify([Page(html=sys.argv[1])])
+print({"sklearn", "scipy"} & {*sys.modules})"""
     assert (
         subprocess.check_output([sys.executable, "-c", code, THREAD], text=True).strip() == "set()"
     )
@@ -92,12 +93,13 @@ def test_a_damaged_file_is_named(small_model, tmp_path, keep):
         GenreModel.load(tmp_path / "cut")
 
 
-def test_arrays_that_do_not_fit_together_are_damage(small_model, tmp_path):
+def test_arrays_that_do_not_fit_together_fail_the_file(small_model, tmp_path):
     np.save(short := io.BytesIO(), np.zeros(1, np.float32))
-    change = lambda name, data: (
-        short.getvalue() if len(data) > 2000 and name != "model.json" else data
-    )  # noqa: E731
-    with pytest.raises(ModelError, match="damaged"):
+
+    def change(name, data):
+        return short.getvalue() if len(data) > 2000 and name != "model.json" else data
+
+    with pytest.raises(GenreRerankError, match=r"model .*odd"):
         GenreModel.load(rewritten(small_model, tmp_path / "odd", change))
 
 

@@ -93,14 +93,18 @@ def test_a_crawlers_text_starts_at_the_title():
 def test_views_for_plugin_authors():
     page = Page(
         html="""<title> A\n title</title><meta property="OG:type" content="article">
-        <script type="application/ld+json">{}</script><p class="x">one<svg><title>no</title></svg>"""
+        <script type="application/ld+json">{}</script>
+        <p class="x">one<svg><title>no</title></svg>"""
     )
     assert (page.title, page.meta, page.json_ld) == ("A title", {"og:type": "article"}, ["{}"])
     assert page.xpath("//p/@class") == ["x"]
     assert (page.main.tags["p"], page.main.classes) == (1, {"x": 1})
 
 
-PIECES = "<p> </p> <div> </div> <table> <td> <b> </b> <nav> <main> <a> <br> <select> <!--x--> &lt; \0 \ud83d"
+PIECES = (
+    "<p> </p> <div> </div> <table> <td> <b> </b> <nav> <main> <a> <br> <select> "
+    "<!--x--> &lt; \0 \ud83d"
+)
 
 
 @given(st.lists(st.sampled_from(PIECES.split()), max_size=30), st.text("abcé电", min_size=1))

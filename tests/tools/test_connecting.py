@@ -30,23 +30,26 @@ def pages(admin):
     admin.request("DELETE", name)
 
 
-def api_key(admin, index, *privileges):
-    role = {"indices": [{"names": [index], "privileges": privileges}]}
-    body = {"name": index, "role_descriptors": {"role": role}}
-    return admin.request("POST", "_security", "api_key", body=body)["encoded"]
-
-
 def test_the_documented_privileges_suffice(admin, pages):
-    def run(*command, privileges, code=0):
-        key = api_key(admin, pages, "read", "view_index_metadata", *privileges)
-        environment = os.environ | {"GENRE_RERANK_API_KEY": key, "GENRE_RERANK_CA_FILE": CA}
-        return cli(*command, "--index", f"{admin.name}/{pages}", env=environment, code=code)
+    def run(user, *command, code=0):
+        secrets = {"GENRE_RERANK_PASSWORD": servers.PASSWORD.read_text()}
+        environment = os.environ | secrets | {"GENRE_RERANK_CA_FILE": CA}
+        target = f"{admin.name}/{pages}"
+        return cli(*command, "--index", target, "--user", user, env=environment, code=code)
 
-    run("enrich", "--dry-run", privileges=[])
-    assert "403" in run("enrich", privileges=[], code=2).stderr
-    run("enrich", privileges=["index", "manage"])
-    run("enrich", "--force", privileges=["index", "maintenance"])
-    assert "forum 1" in run("search", "fuse", privileges=[]).stdout
+    run("reader", "enrich", "--dry-run")
+    assert "403" in run("reader", "enrich", code=2).stderr
+    run("first-run", "enrich")
+    run("rerun", "enrich", "--force")
+    assert "forum 1" in run("reader", "search", "fuse").stdout
+
+
+def test_an_api_key_reaches_the_server_as_one(admin):
+    """The core distribution cannot issue keys, so its refusal is all that can be seen."""
+    key = base64.b64encode(b"someone:hunter2").decode()
+    with pytest.raises(EngineError, match="credentials") as refused:
+        open_index(f"{admin.name}/any", credentials=Credentials(key, ca_file=CA)).search("x")
+    assert "someone" in refused.value.details and key not in str(refused.value)
 
 
 def test_certificates_are_verified(admin):

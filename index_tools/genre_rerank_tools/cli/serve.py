@@ -38,6 +38,7 @@ def serve(
     except NoIndex as error:
         say(f"note: all but search will work, as {error}")
     with work.classifier() as classifier, socket.create_server(address, family=family) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a reply waits 40 ms
         app = create_app(index, classifier, token)
         shown = f"[{host}]" if ":" in host else host
         say(f"serving on http://{shown}:{listener.getsockname()[1]}")

@@ -75,7 +75,6 @@ class Manifest:
     def _schema(self) -> tantivy.Schema:
         builder = tantivy.SchemaBuilder()
         builder.add_text_field("key", tokenizer_name="raw", index_option="basic")
-        builder.add_text_field("title", stored=True, tokenizer_name="words")
         builder.add_text_field("text", stored=True, tokenizer_name="words")
         builder.add_bytes_field("record", stored=True)
         builder.add_integer_field("label", indexed=True)

@@ -20,6 +20,9 @@ from genre_rerank_tools.errors import EngineError, NoIndex
 from genre_rerank_tools.workers.classifier import ModelFacts
 
 COMMIT_SECONDS = 10
+# As in BM25F, the title is repeated within the text's field. In a field of its own, where every
+# word is rare, one word of a title would outweigh all the text and any genre wish.
+TITLE_WEIGHT = 3
 _HEAP = 50_000_000
 
 
@@ -80,7 +83,8 @@ class EmbeddedIndex(Index):
         key = hashlib.sha256(page.id.encode()).hexdigest()[:32]  # a long term cannot be found
         labels = sorted(map(model.palette.genres.index, page.result.genres))
         record = {"id": page.id, "url": page.url, "genre": model.stored(page.result)}
-        document = tantivy.Document(key=key, title=page.title, text=page.text, labels=str(labels))
+        texts = [page.text, *[page.title] * TITLE_WEIGHT]
+        document = tantivy.Document(key=key, text=texts, labels=str(labels))
         document.add_bytes("record", json.dumps(record).encode())
         for label in labels:
             document.add_integer("label", label)

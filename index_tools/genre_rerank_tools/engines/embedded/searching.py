@@ -25,8 +25,8 @@ class Search:
         optional = [*words, *filter(None, map(analyzer.analyze, topic.phrases))]
         required = [*filter(None, map(analyzer.analyze, topic.required))]
         self._tokens = [tokens[0] for tokens in required + optional]
-        clauses = [(Occur.Should, query) for tokens in optional for query in self._queries(tokens)]
-        clauses += [(Occur.Must, any_of(self._queries(tokens))) for tokens in required]
+        clauses = [(Occur.Should, self._phrase(tokens)) for tokens in optional]
+        clauses += [(Occur.Must, self._phrase(tokens)) for tokens in required]
         self._query = Query.all_query() if topic.is_empty else Query.boolean_query(clauses)
 
     def results(self, wish: Preference, start: int, size: int) -> Results:
@@ -46,10 +46,10 @@ class Search:
             hits.append(Hit.of(document, self._snippet(document.text, snippets), score, wish))
         return Results(total, hits, facets)
 
-    def _queries(self, tokens: list[str]) -> list[Query]:
+    def _phrase(self, tokens: list[str]) -> Query:
         if len(tokens) == 1:
-            return [Query.term_query(self._schema, f, tokens[0], "freq") for f in ("title", "text")]
-        return [Query.phrase_query(self._schema, f, [*tokens]) for f in ("title", "text")]
+            return Query.term_query(self._schema, "text", tokens[0], "freq")
+        return Query.phrase_query(self._schema, "text", [*tokens])
 
     def _labelled(self, genres: tuple[str, ...]) -> list[Query]:
         numbers = map(self._manifest.palette.genres.index, genres)
@@ -79,5 +79,5 @@ class Search:
 
 def stored_document(stored: tantivy.Document) -> Document:
     record = json.loads(stored["record"][0])
-    title, text = stored["title"][0], stored["text"][0]
+    text, title, *_ = stored["text"]
     return Document(record["id"], record["url"], title, text, from_stored(record["genre"]))

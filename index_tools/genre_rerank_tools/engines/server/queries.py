@@ -9,15 +9,16 @@ _MARK = "\ue000"  # for private use, so that a page's own markup is never taken 
 
 
 def topical_query(topic: Topic, fields: list[str]) -> Json:
-    def phrase(words: str) -> Json:
-        return {"bool": {"should": [{"match_phrase": {field: words}} for field in fields]}}
+    def match(words: str, kind: str = "phrase") -> Json:
+        return {"multi_match": {"query": words, "fields": fields, "type": kind, "tie_breaker": 0.3}}
 
     if topic.is_empty:
         return {"match_all": {}}
-    words = {"multi_match": {"query": topic.words, "fields": fields, "type": "most_fields"}}
+    # With one idf for all fields, a word that is rare in titles alone cannot swamp the text.
+    words = match(topic.words, "cross_fields")
     if not topic.phrases and not topic.required:
         return words
-    optional, required = map(phrase, topic.phrases), map(phrase, topic.required)
+    optional, required = map(match, topic.phrases), map(match, topic.required)
     return {"bool": {"should": [words, *optional], "must": list(required)}}
 
 
