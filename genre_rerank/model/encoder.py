@@ -53,16 +53,16 @@ class Encoder:
         width = len(self.keys)
         if not width:
             return SparseRow(np.zeros(0, np.intp), np.zeros(0, np.float32))
-        columns = np.searchsorted(self.keys, row.keys)
-        known = self.keys.take(columns, mode="clip") == row.keys
-        columns, values = columns[known], row.values[known]
+        columns = self.keys.searchsorted(row.keys)
+        [known] = (self.keys.take(columns, mode="clip") == row.keys).nonzero()
+        columns, values = columns.take(known), row.values.take(known)
         if self.scaling == "standard":
             values = SparseRow(columns, _compressed(values)).dense(width)
             values = ((values - self.centre) * self.scale).clip(-MAX_DEVIATIONS, MAX_DEVIATIONS)
             return SparseRow(np.arange(width), values * (self.weight / width**0.5))
         if self.scaling == "tfidf":
             values = _compressed(values) * self.scale.take(columns)
-        length = 1.0 if self.scaling == "none" else float(np.square(values).sum()) ** 0.5
+        length = 1.0 if self.scaling == "none" else float(values.dot(values)) ** 0.5
         return SparseRow(columns, values * (self.weight / (length or 1.0)))
 
 

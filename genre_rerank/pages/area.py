@@ -39,7 +39,7 @@ class Area:
 def main_area(tree: LexborHTMLParser) -> Area:
     """`<main>`, else the body less its frame, else all the body: the first with enough text."""
     body = body_of(tree)
-    choices = [(main, f"{NOT_TEXT},{_FRAME}") for main in tree.tags("main")[:1]]
+    choices = [(main, f"{NOT_TEXT},{_FRAME}")] if (main := body.css_first("main")) else []
     choices += [(body, f"{NOT_TEXT},{_FRAME},header"), (body, NOT_TEXT)]
     for node, without in choices:
         area = Area(node, without)

@@ -1,5 +1,6 @@
 """Every call into a plugin goes through here: its output is checked and its failures name it."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from genre_rerank.plugin_api.rows import SparseRow
 class Extracted(NamedTuple):
     row: SparseRow
     named_numbers: bool
+    """False for tokens, and so for a `Counter` of them."""
 
 
 @contextmanager
@@ -39,7 +41,7 @@ def extract(featurizer: Featurizer, page: Page) -> Extracted:
             row = _checked(SparseRow.of_numbers(features))
         else:
             row = SparseRow.of_tokens(features)
-        return Extracted(row, isinstance(features, Mapping))
+        return Extracted(row, isinstance(features, Mapping) and not isinstance(features, Counter))
 
 
 def _checked(row: SparseRow) -> SparseRow:

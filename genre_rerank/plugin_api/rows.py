@@ -20,10 +20,11 @@ class SparseRow:
     def count(cls, keys: Ints) -> "SparseRow":
         """How often each key occurs."""
         ordered = np.sort(keys)
-        changes = np.ones(len(ordered) + 1, bool)
-        changes[1:-1] = ordered[1:] != ordered[:-1]
-        edges = np.flatnonzero(changes)
-        return cls(ordered[edges[:-1]], (edges[1:] - edges[:-1]).astype(np.float32))
+        changes = np.empty(len(ordered) + 1, bool)
+        changes[0] = changes[-1] = True
+        np.not_equal(ordered[1:], ordered[:-1], out=changes[1:-1])
+        [edges] = changes.nonzero()
+        return cls(ordered.take(edges[:-1]), (edges[1:] - edges[:-1]).astype(np.float32))
 
     @classmethod
     def of_tokens(cls, tokens: Iterable[str]) -> "SparseRow":
@@ -31,8 +32,9 @@ class SparseRow:
 
     @classmethod
     def of_numbers(cls, numbers: Mapping[str, float]) -> "SparseRow":
-        keys, first = np.unique(hash_names(numbers), return_index=True)
-        return cls(keys, np.fromiter(numbers.values(), np.float32, len(numbers))[first])
+        by_key = dict(zip(hash_names(numbers).tolist(), numbers.values(), strict=True))
+        keys = sorted(by_key)
+        return cls(np.array(keys, np.uint32), np.array([by_key[key] for key in keys], np.float32))
 
     def dense(self, width: int) -> Floats:
         row = np.zeros(width, np.float32)

@@ -8,7 +8,7 @@ class CharNgrams(HashingFeaturizer):
     """Character n-grams of the opening of the main text."""
 
     name = "char-ngrams"
-    defaults = {"shortest": 3, "longest": 5, "characters": 2000}
+    defaults = {"shortest": 3, "longest": 5, "characters": 1000}
 
     def hashed(self, page: Page) -> HashedNgrams:
         # Many crawlers drop line breaks, so nothing may depend on them.

@@ -27,18 +27,18 @@ class Shapes(HashingFeaturizer):
     """Patterns of capitals, numbers and punctuation in the main text."""
 
     name = "shapes"
-    defaults = {"characters": 10_000}
+    defaults = {"characters": 5000}
 
     def hashed(self, page: Page) -> HashedNgrams:
         shapes = _SHAPES.take(
             code_points(page.main_text[: self.settings["characters"]]), mode="clip"
         )
         shapes = _without_repeats(shapes)
-        return HashedNgrams(_without_repeats(shapes[shapes != ord(" ")]), 2, 5)
+        return HashedNgrams(_without_repeats(shapes.compress(shapes != ord(" "))), 2, 5)
 
 
 def _without_repeats(codes: Ints) -> Ints:
-    return codes[1:][codes[1:] != codes[:-1]]
+    return codes[1:].compress(codes[1:] != codes[:-1])
 
 
 @hookimpl

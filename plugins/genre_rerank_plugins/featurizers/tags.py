@@ -1,14 +1,14 @@
 """How the main area is marked up: tables and code, forms and buttons, quotes and times."""
 
-from collections.abc import Iterator
+from collections import Counter
 
 from genre_rerank import Featurizer, Page, featurizer, hookimpl
 
 
 @featurizer("tags", needs_html=True)
-def tags(page: Page) -> Iterator[str]:
+def tags(page: Page) -> Counter[str]:
     """The tag of each element in the main area."""
-    return page.main.tags.elements()
+    return page.main.tags
 
 
 @hookimpl

@@ -8,7 +8,7 @@ class Words(HashingFeaturizer):
     """Words, and pairs of words, of the main text."""
 
     name = "words"
-    defaults = {"characters": 10_000}
+    defaults = {"characters": 6000}
 
     def hashed(self, page: Page) -> HashedWords:
         return HashedWords(page.main_text[: self.settings["characters"]], pairs=True)

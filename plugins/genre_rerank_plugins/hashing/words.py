@@ -40,16 +40,17 @@ class HashedWords:
         kinds = _KINDS.take(codes, mode="clip")
         edges = np.ones(len(codes) + 1, bool)
         edges[1:-1] = (kinds[1:] != kinds[:-1]) | (kinds[1:] == _ALONE)
-        bounds = np.flatnonzero(edges)
+        [bounds] = edges.nonzero()
         kind = kinds.take(bounds[:-1])
-        kept = np.flatnonzero(kind != _SPACE if marks else kind == _LETTER)
+        [kept] = (kind != _SPACE if marks else kind == _LETTER).nonzero()
         self._starts, self._stops = bounds.take(kept), bounds.take(kept + 1)
         # A word's polynomial hash is a difference of prefix sums, shifted back to its start.
         sums = np.zeros(len(codes) + 1, np.uint32)
         np.cumsum(codes * _POWERS[: len(codes)], out=sums[1:])
         keys = (sums.take(self._stops) - sums.take(self._starts)) * _INVERSES.take(self._starts)
-        numbers = kind.take(kept) == _DIGIT
-        keys[numbers] = (self._stops - self._starts)[numbers].clip(max=8)
+        if marks:
+            [numbers] = (kind.take(kept) == _DIGIT).nonzero()
+            keys[numbers] = np.minimum(self._stops[numbers] - self._starts[numbers], 8)
         self.keys: Ints = np.concatenate([keys, _mixed(keys[:-1]) + keys[1:]]) if pairs else keys
 
     def row(self) -> SparseRow:

@@ -40,15 +40,19 @@ class Linear(Learner):
         self.state = {"weights": (weights / scale).astype(np.float16), "scale": scale, "bias": bias}
 
     def predict(self, row: SparseRow) -> Floats:
-        return np.asarray(row.values @ self._weights.take(row.keys, axis=0) + self.state["bias"])
+        bias = self.state["bias"]
+        return np.asarray((row.values @ self._weights.take(row.keys, axis=0))[: len(bias)] + bias)
 
     def contributions(self, row: SparseRow, genre: int) -> Floats:
-        weights = self._weights[row.keys]
+        weights = self._weights[row.keys, : len(self.state["bias"])]
         return np.asarray(row.values * (weights[:, genre] - weights.mean(axis=1)))
 
     @cached_property
     def _weights(self) -> Floats:
-        return np.asarray(self.state["weights"].astype(np.float32) * self.state["scale"])
+        """Padded, since NumPy gathers rows of eight numbers much faster than rows of seven."""
+        weights = self.state["weights"]
+        padded = np.pad(weights, [(0, 0), (0, -weights.shape[1] % 8)])
+        return np.multiply(padded, self.state["scale"], dtype=np.float32)
 
 
 @hookimpl
