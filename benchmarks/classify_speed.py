@@ -9,6 +9,8 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
@@ -24,7 +26,8 @@ from sklearn.svm import LinearSVC
 from genre_rerank import GenreModel, Page
 from genre_rerank_tools import read_sources
 
-ROUND = 20  # pages; the contenders take turns this often
+JSON = {"content-type": "application/json"}
+ROUND = 100  # pages; the contenders take turns this often
 
 
 def load(listing: Path) -> list[tuple[str, str]]:
@@ -80,45 +83,41 @@ def start_up(page: Path, index: Path) -> None:
     table(["whole process", "ms", ""], rows)
 
 
-def service(index: Path, pages: list[tuple[str, str]], model: GenreModel) -> None:
-    arguments = [*COMMAND, "serve", "--index", str(index), "--port", "0", "--workers", "1"]
-    batches = [
-        [{"html": h, "url": u} for h, u in pages[i : i + 50]] for i in range(0, len(pages), 50)
-    ]
-    bodies = [json.dumps({"pages": batch}).encode() for batch in batches]
-    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as server:
-        address, headers = (
-            server.stderr.readline().split()[-1],
-            {"content-type": "application/json"},
-        )
-        client = httpx.Client(base_url=address, headers=headers, timeout=60)
-
-        def over_http() -> None:
-            for body in bodies:
-                client.post("/classify", content=body).raise_for_status()
-
-        def search() -> None:
-            client.get("/search", params={"q": "battery", "prefer": "forum"}).raise_for_status()
-
+@contextmanager
+def serving(*options: object) -> Iterator[httpx.Client]:
+    command = [*COMMAND, "serve", "--port", "0", *map(str, options)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        address = server.stderr.readline().split()[-1]
         try:
-            direct = lambda: model.classify(Page(html=h, url=u) for h, u in pages)  # noqa: E731
-            times = race({"library": direct, "http": over_http}, 3)
-            idle, busy = [seconds(search) for _ in range(50)], []
-            (load_thread := threading.Thread(target=over_http)).start()
-            while load_thread.is_alive():
-                busy.append(seconds(search))
-                time.sleep(0.05)
+            yield httpx.Client(base_url=address, headers=JSON, timeout=60)
         finally:
             server.terminate()
-    print(
-        f"\nHTTP, one worker, batches of 50: {times['library'] / times['http']:.0%} of the library"
-    )
-    latency = median(idle), median(busy), quantiles(busy, n=20)[-1]
-    print(
-        "Search: {:.0f} ms idle; meanwhile {:.0f} ms, and {:.0f} ms at the 95th percentile".format(
-            *(1000 * t for t in latency)
-        )
-    )
+
+
+def service(index: Path, workers: int, pages: list[tuple[str, str]], model: GenreModel) -> list:
+    records = [{"html": html, "url": url} for html, url in pages]
+    bodies = [json.dumps({"pages": records[i : i + 50]}).encode() for i in range(0, len(pages), 50)]
+
+    def direct() -> None:
+        model.classify(Page(**record) for record in records)
+
+    def over_http() -> None:
+        for body in bodies:
+            client.post("/classify", content=body).raise_for_status()
+
+    def search() -> None:
+        client.get("/search", params={"q": "battery", "prefer": "forum"}).raise_for_status()
+
+    with serving("--index", index, "--workers", workers) as client:
+        times = race({"library": direct, "http": over_http}, 3)
+        idle, busy = [seconds(search) for _ in range(50)], []
+        (classifying := threading.Thread(target=over_http)).start()
+        while classifying.is_alive():
+            busy.append(seconds(search))
+            time.sleep(0.05)
+    latencies = median(idle), median(busy), quantiles(busy, n=20)[-1]
+    share = times["library"] / times["http"]
+    return [workers, f"{share:.0%}", *(f"{1000 * each:.0f}" for each in latencies)]
 
 
 def main() -> None:
@@ -133,7 +132,8 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         run("index", listing, "--index", scratch)
         start_up(data / "wcxb/pages/0001.html.gz", Path(scratch))
-        service(Path(scratch), pages, model)
+        header = ["`serve` workers", "of the library", "search, ms", "while classifying", "p95"]
+        table(header, (service(Path(scratch), workers, pages, model) for workers in (1, 2)))
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import json
 import os
 import zipfile
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +79,9 @@ def read(path: Path) -> dict[str, bytes]:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise ModelError(f"it unpacks to over {MAX_UNPACKED_BYTES // 10**9} GB")
-            return {member.filename: _read(archive, member) for member in archive.infolist()}
+            with ThreadPoolExecutor(4) as threads:  # unpacking is half the time to load
+                unpacked = threads.map(lambda member: _read(archive, member), archive.infolist())
+                return dict(zip(archive.namelist(), unpacked, strict=True))
     except OSError as error:
         raise ModelError(error.strerror or str(error)) from error
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:

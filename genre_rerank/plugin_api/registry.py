@@ -4,9 +4,10 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
+from operator import attrgetter
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal, TypeAlias, cast
@@ -50,8 +51,9 @@ class Registry:
         self._found: list[Registration] = []
         self._problems: list[str] = []
         self._waiting: list[tuple[str, Callable[[], Any]]] = []
+        name_of = cache(attrgetter("name"))  # each call would read the package's metadata again
         for point in entry_points(group=hooks.PROJECT):
-            origin = point.dist.name if point.dist else point.name
+            origin = name_of(point.dist) if point.dist else point.name
             if origin == DISTRIBUTION:
                 self._load(origin, point.load)
             elif installed:

@@ -71,7 +71,7 @@ def _slice(text: str) -> tuple[int, int]:
 
 
 def _follow(outcomes: Iterable["Outcome"], total: int) -> None:
-    with Tally(lambda: total, "documents") as tally:
+    with Tally(lambda: total, "document") as tally:
         for outcome in outcomes:
             if outcome.deleted:
                 tally.skip(outcome.id, "deleted meanwhile")

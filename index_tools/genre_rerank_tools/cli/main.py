@@ -1,5 +1,6 @@
 """The list of commands, and what becomes of an error."""
 
+import gc
 import io
 import os
 import sys
@@ -51,6 +52,7 @@ app.add_typer(plugins.app, name="plugins")
 
 
 def main() -> None:
+    gc.freeze()  # spares a walk over every imported object at exit
     warnings.showwarning = lambda message, *_: say(f"note: {message}")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

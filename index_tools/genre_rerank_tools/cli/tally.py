@@ -19,7 +19,7 @@ Outcome = TypeVar("Outcome")
 class Tally:
     """Each failure is named as it happens. Skips are counted by reason, as a crawl has millions."""
 
-    def __init__(self, total: Callable[[], int | None], noun: str = "pages") -> None:
+    def __init__(self, total: Callable[[], int | None], noun: str = "page") -> None:
         self.done = self.unjudged = self.failed = 0
         self._skipped, self._examples = Counter[str](), dict[str, str]()
         self._total, self._noun = total, noun
@@ -90,8 +90,9 @@ class Tally:
         for reason, count in self._skipped.most_common():
             say(f"skipped {count:,}: {reason}, such as {self._examples[reason]}")
         unjudged = f" ({self.unjudged:,} with no genre)" if self.unjudged else ""
+        noun = self._noun + "s" * (self.done != 1)
         say(
-            f"{self.done:,} {self._noun} done{unjudged}, {self._skipped.total():,} skipped, "
+            f"{self.done:,} {noun} done{unjudged}, {self._skipped.total():,} skipped, "
             f"{self.failed:,} failed, in {time.monotonic() - self._start:.1f} s"
         )
         if not self.done and (self.failed or not may_be_empty):

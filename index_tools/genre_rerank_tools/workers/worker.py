@@ -13,7 +13,9 @@ from genre_rerank import GenreRerankError
 
 MEMORY_LIMIT = 1_000_000_000  # beyond what the process held when it was ready
 _GRACE = 0.1  # no page does harm in less
-_CHILD = [sys.executable, "-P", "-c", "from genre_rerank_tools.workers.child import main; main()"]
+# Imports and parsed pages make many objects and few cycles, so collect garbage seldom.
+_START = "import gc; gc.set_threshold(9999); import genre_rerank_tools.workers.child as c; c.main()"
+_CHILD = [sys.executable, "-P", "-c", _START]
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 

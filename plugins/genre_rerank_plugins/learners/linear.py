@@ -1,7 +1,6 @@
 """One linear support vector machine for each genre, against the rest."""
 
 import warnings
-from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -35,24 +34,21 @@ class Linear(Learner):
                 with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
                     svm.fit(matrix, targets)
                 weights[:, genre], bias[genre] = svm.coef_[0], svm.intercept_[0]
-        # Half precision halves the file and moves a score by about 0.0001.
-        scale = float(np.abs(weights).max()) or 1.0
-        self.state = {"weights": (weights / scale).astype(np.float16), "scale": scale, "bias": bias}
+        # 16 bits halve the file, and NumPy gathers rows of eight much faster than rows of seven.
+        scale = (float(np.abs(weights).max()) or 1.0) / np.iinfo(np.int16).max
+        padded = np.pad((weights / scale).round(), [(0, 0), (0, -len(bias) % 8)])
+        self.state = {"weights": padded.astype(np.int16), "scale": scale, "bias": bias}
 
     def predict(self, row: SparseRow) -> Floats:
-        bias = self.state["bias"]
-        return np.asarray((row.values @ self._weights.take(row.keys, axis=0))[: len(bias)] + bias)
+        return np.asarray(row.values @ self._weights(row) * self.state["scale"] + self.state["bias"])
 
     def contributions(self, row: SparseRow, genre: int) -> Floats:
-        weights = self._weights[row.keys, : len(self.state["bias"])]
+        weights = self._weights(row) * self.state["scale"]
         return np.asarray(row.values * (weights[:, genre] - weights.mean(axis=1)))
 
-    @cached_property
-    def _weights(self) -> Floats:
-        """Padded, since NumPy gathers rows of eight numbers much faster than rows of seven."""
-        weights = self.state["weights"]
-        padded = np.pad(weights, [(0, 0), (0, -weights.shape[1] % 8)])
-        return np.multiply(padded, self.state["scale"], dtype=np.float32)
+    def _weights(self, row: SparseRow) -> Floats:
+        padded = self.state["weights"].take(row.keys, axis=0).astype(np.float32)
+        return np.asarray(padded[:, : len(self.state["bias"])])
 
 
 @hookimpl
