@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
+from operator import attrgetter, itemgetter
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -26,14 +27,15 @@ class Area:
     @cached_property
     def tags(self) -> Counter[str]:
         """How often each tag occurs."""
-        tags = Counter([element.tag or "" for element in self.root.traverse()])
-        del tags["-comment"]
+        tags = Counter(map(attrgetter("tag"), self.root.traverse()))
+        del tags["-comment"], tags[None]  # None is a processing instruction
         return tags
 
     @cached_property
     def classes(self) -> Counter[str]:
         """How often each value of the class attribute occurs."""
-        return Counter([element.attrs["class"] or "" for element in self.root.css("[class]")])
+        attributes = map(attrgetter("attrs"), self.root.css("[class]"))
+        return Counter(filter(None, map(itemgetter("class"), attributes)))
 
 
 def main_area(tree: LexborHTMLParser) -> Area:

@@ -11,7 +11,7 @@ from genre_rerank.errors import PageError
 
 MAX_PAGE_BYTES = 20_000_000
 MAX_TAGS = 500_000
-MAX_DEPTH = 10_000
+MAX_DEPTH = 25_000
 
 _CONTAINER = re.compile(r"<(/?)(?:div|span|section|article|ul|ol|dl|blockquote)[\s>]", re.I)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")

@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-NOT_TEXT = "script,style,svg,template,iframe,noembed,noframes,title"
+NOT_TEXT = "script,style,svg,iframe,noembed,noframes,title"  # a template has no children
 _BLOCKS = (
     "address,article,aside,blockquote,br,button,caption,center,dd,details,div,dl,dt,fieldset,"
     "figcaption,figure,footer,form,h1,h2,h3,h4,h5,h6,header,hr,img,input,label,legend,li,main,nav,"

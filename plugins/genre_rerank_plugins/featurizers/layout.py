@@ -20,8 +20,7 @@ def layout(page: Page) -> dict[str, Any]:
     main = page.main
     tags, elements, size = main.tags, main.tags.total(), len(main.text) + 1
     links = np.array([len(link.text(strip=True)) for link in main.root.css("a")[:500]] or [0])
-    linked = Counter(node.tag == "img" for node in main.root.css("a :is(img,h2,h3,h4)"))
-    linked_headings = linked[False] + len(main.root.css(":is(h2,h3,h4)>a"))
+    linked_headings = len(main.root.css(":is(h2,h3,h4)>a,a>:is(h2,h3,h4)"))
     return {
         **{f"<{tag}>": tags[tag] for tag in COUNTED},
         **_text_numbers(main, size),
@@ -33,7 +32,7 @@ def layout(page: Page) -> dict[str, Any]:
         "links per 10 kB": 1e4 * tags["a"] / size,
         "images per 10 kB": 1e4 * tags["img"] / size,
         "paragraphs per 10 kB": 1e4 * tags["p"] / size,
-        "linked images": linked[True],
+        "linked images": len(main.root.css("a img")),
         "linked headings": linked_headings,
         "% of headings linked": 100 * linked_headings / (tags["h2"] + tags["h3"] + tags["h4"] + 1),
     }

@@ -40,7 +40,9 @@ class Linear(Learner):
         self.state = {"weights": padded.astype(np.int16), "scale": scale, "bias": bias}
 
     def predict(self, row: SparseRow) -> Floats:
-        return np.asarray(row.values @ self._weights(row) * self.state["scale"] + self.state["bias"])
+        return np.asarray(
+            row.values @ self._weights(row) * self.state["scale"] + self.state["bias"]
+        )
 
     def contributions(self, row: SparseRow, genre: int) -> Floats:
         weights = self._weights(row) * self.state["scale"]
