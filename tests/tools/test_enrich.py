@@ -42,11 +42,11 @@ def intercepted(server, before):
     index, calls = open_index(server.target), []
     send = index.connection.send
 
-    def relay(method, path, *rest):
-        first = path == "/_bulk" and not calls and not calls.append(1)
-        return (
-            first and before(lambda body: send(method, path, rest[0], body, rest[2]), rest[1])
-        ) or send(method, path, *rest)
+    def relay(request):
+        if request.path != "/_bulk" or calls:
+            return send(request)
+        calls.append(request)
+        return before(send, request) or send(request)
 
     index.connection.send = relay
     return index
@@ -146,8 +146,8 @@ def test_a_concurrent_write_or_delete_wins(server, enrich):
 
 
 def test_an_item_turned_away_with_429_is_sent_again(server, enrich):
-    def reject_the_first(send, body):
-        status, reply = send(body.split(b"\n", 2)[2])
+    def reject_the_first(send, request):
+        status, reply = send(request._replace(body=request.body.split(b"\n", 2)[2]))
         reply["items"].insert(
             0, {"update": {"status": 429, "error": {"type": "rejected_execution"}}}
         )

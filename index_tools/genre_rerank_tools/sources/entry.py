@@ -13,6 +13,7 @@ from genre_rerank_tools.sources.unpacking import read_file, suffix_of
 _TEXT_SUFFIXES = {".txt", ".text", ".md"}
 _HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
 _TAG = re.compile(rb"<(?:!doctype|html|head|body|div|p|a|title|meta|script|table|h1)[\s>]", re.I)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 GENRE_KEYS = ("genre", "genres", "label", "labels")
 
 
@@ -46,6 +47,8 @@ class Entry:
         )
         labels = labels if isinstance(labels, list) else str(labels).split("|")
         genres = tuple(filter(None, (str(label).strip() for label in labels)))
+        if odd := next((genre for genre in genres if _CONTROL.search(genre)), None):
+            return cls(page, failed=f"its genre {odd!r} holds a control character")
         return cls(page, path, genres, str(record.get("site") or "") or None)
 
     def load(self) -> Page:

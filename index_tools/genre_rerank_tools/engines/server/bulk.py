@@ -55,7 +55,7 @@ def _send(
     waiting = list(range(len(batch)))
     for _ in connection.attempts():
         payload = b"".join(batch[i][1] for i in waiting)
-        reply = connection.raw("POST", ("_bulk",), {}, payload, "application/x-ndjson")
+        reply = connection.request("POST", "_bulk", body=payload)
         for i, item in zip(waiting, reply["items"], strict=True):
             [outcome] = item.values()
             error = ServerError(outcome["status"], outcome["error"]) if "error" in outcome else None

@@ -10,7 +10,7 @@ import elastic_transport as transport
 from elastic_transport.client_utils import basic_auth_to_header, parse_cloud_id
 
 from genre_rerank_tools.engines.opening import Credentials
-from genre_rerank_tools.engines.server.connection import Connection, Unreachable
+from genre_rerank_tools.engines.server.connection import Connection, Reply, Request, Unreachable
 from genre_rerank_tools.errors import EngineError
 
 TIMEOUT = 120
@@ -65,17 +65,9 @@ def _checked_key(key: str) -> str:
     return key.strip()
 
 
-def _send_by_transport(
-    carrier: transport.Transport,
-    name: str,
-    method: str,
-    path: str,
-    parameters: dict[str, str],
-    body: bytes | None,
-    content_type: str,
-) -> tuple[int, Any]:
+def _send_by_transport(carrier: transport.Transport, name: str, request: Request) -> Reply:
+    method, path, parameters, headers, body = request
     target = f"{path}?{urlencode(parameters)}".removesuffix("?")
-    headers = {"accept": "application/json", "content-type": content_type}
     try:
         meta, reply = carrier.perform_request(method, target, body=body, headers=headers)
     except transport.SerializationError:
@@ -85,15 +77,8 @@ def _send_by_transport(
     return meta.status, reply
 
 
-def _send_by_elasticsearch(
-    client: Any,
-    method: str,
-    path: str,
-    parameters: dict[str, str],
-    body: bytes | None,
-    content_type: str,
-) -> tuple[int, Any]:
-    headers = {"accept": "application/json", "content-type": content_type}
+def _send_by_elasticsearch(client: Any, request: Request) -> Reply:
+    method, path, parameters, headers, body = request
     try:
         reply = client.perform_request(method, path, params=parameters, headers=headers, body=body)
     except transport.ApiError as error:
@@ -103,17 +88,10 @@ def _send_by_elasticsearch(
     return reply.meta.status, reply.body
 
 
-def _send_by_opensearch(
-    client: Any,
-    method: str,
-    path: str,
-    parameters: dict[str, str],
-    body: bytes | None,
-    content_type: str,
-) -> tuple[int, Any]:
+def _send_by_opensearch(client: Any, request: Request) -> Reply:
     from opensearchpy import ConnectionError, TransportError
 
-    headers = {"content-type": content_type}
+    method, path, parameters, headers, body = request
     try:
         return 200, client.transport.perform_request(
             method, path, params=dict(parameters), headers=headers, body=body

@@ -4,16 +4,24 @@ import json
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 from urllib.parse import quote
 
 from genre_rerank_tools.errors import EngineError
 
 Json: TypeAlias = dict[str, Any]
-Send: TypeAlias = Callable[[str, str, dict[str, str], bytes | None, str], tuple[int, Any]]
-"""(method, path, parameters, body, content type) to (status, reply). Raises `Unreachable`."""
-
 BUSY = {429, 502, 503, 504}
+
+
+class Request(NamedTuple):
+    method: str
+    path: str
+    parameters: dict[str, str]
+    headers: dict[str, str]
+    body: bytes | None
+
+
+Reply: TypeAlias = tuple[int, Any]
 
 
 class Unreachable(EngineError):
@@ -37,27 +45,27 @@ class ServerError(EngineError):
 
 @dataclass
 class Connection:
-    send: Send
+    send: Callable[[Request], Reply]
+    """Gives the status and the body, or raises `Unreachable`."""
     name: str
     patience: float = 0
     """For how many seconds to keep trying a server that is away or busy."""
 
-    def request(self, method: str, *path: str, body: Json | None = None, **parameters: str) -> Json:
-        payload = None if body is None else json.dumps(body).encode()
-        return self.raw(method, path, parameters, payload, "application/json")
-
-    def raw(
-        self,
-        method: str,
-        path: tuple[str, ...],
-        parameters: dict[str, str],
-        payload: bytes | None,
-        content_type: str,
+    def request(
+        self, method: str, *path: str, body: Json | bytes | None = None, **parameters: str
     ) -> Json:
-        target = "/" + "/".join(quote(part, safe=",*:") for part in path)
+        """A body of bytes is JSON Lines."""
+        kind = "application/x-ndjson" if isinstance(body, bytes) else "application/json"
+        request = Request(
+            method,
+            "/" + "/".join(quote(part, safe=",*:") for part in path),
+            parameters,
+            {"accept": "application/json", "content-type": kind},
+            json.dumps(body).encode() if isinstance(body, dict) else body,
+        )
         for _ in self.attempts():
             try:
-                status, reply = self.send(method, target, parameters, payload, content_type)
+                status, reply = self.send(request)
             except Unreachable as unreachable:
                 failure: EngineError = unreachable
                 continue
