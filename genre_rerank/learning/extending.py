@@ -18,6 +18,7 @@ from genre_rerank.palette import Palette
 
 LEAST_PAGES = 5
 GAIN = 5.5  # larger inputs mean weaker regularisation, in every version of scikit-learn
+LENIENCE = 1.0  # unseen pages of a new genre score lower than the few that it was fitted on
 
 
 def extend(
@@ -86,5 +87,6 @@ def _extended(head: Head, rows: Ints, classes: Ints, new: list[str], mapping: Fl
         weights, bias = GAIN * learner.coef_.T, learner.intercept_
         if len(new) == 1:  # with two classes, scikit-learn gives the second one's weights alone
             weights, bias = np.hstack([0 * weights, weights]), np.append(0, bias)
+        bias[1:] += LENIENCE
     extension = Extension(weights.astype(np.float32), bias, mapping)
     return replace(head, background=background, extensions=[*head.extensions, extension])
