@@ -1,4 +1,4 @@
-"""`index` on `wcxb`, and on ten times as many pages: time should be linear and memory flat."""
+"""`index` on `wcxb`, and on up to 30 times as many pages: time should be linear and memory flat."""
 
 import csv
 from pathlib import Path
@@ -22,4 +22,4 @@ def measure(data: Path, copies: int) -> list[object]:
 if __name__ == "__main__":
     data = parser(__doc__).parse_args().data
     header = ["pages", "seconds", "pages a second", "main MB", "worker MB"]
-    table(header, (measure(data, copies) for copies in (1, 10)))
+    table(header, (measure(data, copies) for copies in (1, 10, 30)))

@@ -120,8 +120,10 @@ class Trainer:
         return vectorizer, TrainingSet(matrix, targets, *rest), readings
 
     def _blocks(self, form: str) -> list[Block]:
-        kinds = [(b, self.registry.featurizer(b.featurizer)) for b in self.method.blocks]
-        return [block for block, kind in kinds if form == "html" or not kind.needs_html]
+        if form == "html":
+            return [block for block in self.method.blocks if not block.text_only]
+        kind = self.registry.featurizer
+        return [block for block in self.method.blocks if not kind(block.featurizer).needs_html]
 
     def _featurizer(self, block: Block, rows: Ints, form: str) -> Featurizer:
         featurizer = self.registry.featurizer(block.featurizer)(**block.settings)

@@ -18,6 +18,8 @@ class Block:
     scaling: Scaling = "auto"
     """`auto` is `standard` for named numbers and `tfidf` for the rest."""
     settings: Mapping[str, Any] = field(default_factory=dict)
+    text_only: bool = False
+    """If true, it is left out of the head for HTML pages."""
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from zlib import crc32
 
 import numpy as np
@@ -32,9 +33,8 @@ class SparseRow:
 
     @classmethod
     def of_numbers(cls, numbers: Mapping[str, float]) -> "SparseRow":
-        by_key = dict(zip(hash_names(numbers).tolist(), numbers.values(), strict=True))
-        keys = sorted(by_key)
-        return cls(np.array(keys, np.uint32), np.array([by_key[key] for key in keys], np.float32))
+        keys, order = _sorted_keys(tuple(numbers))
+        return cls(keys.copy(), np.fromiter(numbers.values(), np.float32, len(numbers)).take(order))
 
     def dense(self, width: int) -> Floats:
         row = np.zeros(width, np.float32)
@@ -45,3 +45,8 @@ class SparseRow:
 def hash_names(names: Iterable[str]) -> Ints:
     """The key of each token or name: the same in every process and on every machine."""
     return np.fromiter(map(crc32, map(str.encode, names)), np.uint32)
+
+
+@lru_cache(16)  # most featurizers give the same names for every page
+def _sorted_keys(names: tuple[str, ...]) -> tuple[Ints, Ints]:
+    return np.unique(hash_names(names), return_index=True)

@@ -29,7 +29,8 @@ def read_text(stream: IO[bytes], name: str) -> str:
 
 
 def read_table(stream: IO[bytes], name: str, folder: Path) -> Iterator[Entry]:
-    lines = io.StringIO(read_text(stream, name), newline=None)
+    # Held as UTF-8: a StringIO would take four bytes a character.
+    lines = io.TextIOWrapper(io.BytesIO(read_text(stream, name).encode()), "utf-8")
     separator, header, above = _header(lines, name)
     csv.field_size_limit(MAX_PAGE_BYTES)
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)

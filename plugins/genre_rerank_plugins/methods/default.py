@@ -7,9 +7,7 @@ DEFAULT = Method(
     description="Text, title, URL, markup, metadata and layout, with a linear SVM.",
     blocks=[
         Block("walls"),
-        Block("char-ngrams", 0.5),
         Block("words", 0.9),
-        Block("shapes", 0.4),
         Block("title", 0.55),
         Block("url", 0.4),
         Block("url-ngrams", 0.45),
@@ -18,6 +16,9 @@ DEFAULT = Method(
         Block("metadata", 0.24),
         Block("tags", 0.15),
         Block("layout", 0.26),
+        # Beside markup, these two cost time and gain nothing.
+        Block("char-ngrams", 0.5, text_only=True),
+        Block("shapes", 0.4, text_only=True),
     ],
     calibration="stacked",
 )
