@@ -126,8 +126,9 @@ def _conda(name: str) -> Path:
     """An environment with that OpenSearch and a JDK."""
     prefix = HOME / f"{name}-conda"
     if not (prefix / "libexec/opensearch").exists():
-        package = f"opensearch={VERSIONS[name]}"
-        create = ["micromamba", "create", "-qy", "-c", "conda-forge", "-p", str(prefix), package]
+        java = 21 if name == "opensearch-2" else 25  # 2.x needs the security manager
+        packages = f"opensearch={VERSIONS[name]}", f"openjdk={java}"
+        create = ["micromamba", "create", "-qy", "-c", "conda-forge", "-p", str(prefix), *packages]
         subprocess.run(create, check=True)
     return prefix
 
