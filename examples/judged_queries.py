@@ -19,7 +19,7 @@ index = open_index(target)
 queries = [line.split("\t") for line in Path(queries_file).read_text("utf-8").splitlines() if line]
 qrels = list(ir_measures.read_trec_qrels(qrels_file))
 
-for strength in 0, 0.25, 0.5, 0.75, 0.9:  # 0 is the plain ranking
+for strength in 0, 0.3, 0.6, 0.8, 0.9:  # 0 is the plain ranking
     run = {}
     for name, query, genre in queries:
         hits = index.search(query, index.preference(genre, strength=strength)).hits

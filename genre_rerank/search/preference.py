@@ -15,7 +15,7 @@ from genre_rerank.palette import Palette
 from genre_rerank.search.fields import Fields
 from genre_rerank.search.stored import FIELD
 
-STRENGTH = 0.9
+STRENGTH = 0.8
 SATURATION = 0.2
 _LEAST_FLOOR = 1e-3  # at 0, topical relevance could no longer order the pages held down
 _GENRE_TERM = re.compile(r'(?<!\S)(-?)genre:(?:"([^"]+)"|(\S+))', re.I)

@@ -94,6 +94,28 @@ def test_a_pruned_source_anywhere_behind_an_alias_is_refused(server, enrich, sou
     assert "page_genre" not in server.mapping()["properties"]
 
 
+def test_a_source_disabled_in_the_settings_is_refused(server, enrich):
+    if server.is_opensearch:
+        pytest.skip("only Elasticsearch has this setting")
+    server.request(
+        "PUT", server.index, body={"settings": {"index.mapping.source.mode": "disabled"}}
+    )
+    server.put("a", PAGE)
+    with pytest.raises(EngineError, match="_source"):
+        enrich()
+
+
+def test_vectors_survive(server, enrich):
+    """Elasticsearch 9.2 keeps them out of `_source` by default."""
+    if server.is_opensearch:
+        pytest.skip("OpenSearch has vectors only with a plugin")
+    server.create(properties={"vector": {"type": "dense_vector", "dims": 2}})
+    server.put("a", PAGE | {"vector": [0.6, 0.8]})
+    enrich()
+    nearest = server.search({"knn": {"field": "vector", "query_vector": [1, 1], "k": 1}})
+    assert [hit["_source"]["page_genre"]["label"] for hit in nearest["hits"]["hits"]] == ["forum"]
+
+
 def test_an_alias_over_two_indexes(server, enrich):
     fill(server)
     server.put("x", PAGE, "-second")

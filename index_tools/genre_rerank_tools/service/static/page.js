@@ -37,7 +37,7 @@ async function show() {
   const wishes = [...parameters].filter(([key]) => [...WISHES, "strength"].includes(key));
   const topic = q.replace(GENRE_TERM, " ");
   $("#query").value = q;
-  $("#strength").value = $("#strength-value").value = parameters.get("strength") ?? "0.9";
+  $("#strength").value = $("#strength-value").value = parameters.get("strength") ?? "0.8";
   try {
     if (!$("#chips").children.length) addChips((await get("genres")).genres);
     const [wished, plain, compared] = await Promise.all([
