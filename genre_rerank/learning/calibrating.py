@@ -42,7 +42,8 @@ def fit_calibration(scores: Floats, targets: Mask, multilabel: bool, stacked: bo
 
     def stacked_loss(change: Floats) -> tuple[float, Floats]:
         value, gradient = loss(weights + change.reshape(weights.shape))
-        return value + STIFFNESS * change @ change / 2, gradient.ravel() + STIFFNESS * change
+        penalty = STIFFNESS * float(change @ change) / 2
+        return value + penalty, gradient.ravel() + STIFFNESS * change
 
     if stacked:
         change = minimize(stacked_loss, np.zeros(weights.size), jac=True, method="L-BFGS-B").x
