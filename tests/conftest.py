@@ -1,5 +1,6 @@
 import os
 import uuid
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -28,6 +29,12 @@ for variable in [name for name in os.environ if name.startswith("GENRE_RERANK_")
 
 running = cache(servers.running)
 SERVERS = sorted({*servers.USUAL, *running()} - {servers.SECURED})
+
+
+def pytest_terminal_summary(terminalreporter):
+    reasons = Counter(report.longrepr[2] for report in terminalreporter.stats.get("skipped", []))
+    for reason, count in reasons.most_common():
+        terminalreporter.write_line(f"{count:3} {reason}")
 
 
 @dataclass

@@ -40,10 +40,16 @@ class FeatureGain:
 class Appraiser:
     """Describes a method on a whole corpus. Nothing here is used to score a held-out page."""
 
-    def __init__(self, corpus: Corpus, method: Method, registry: Registry | None = None) -> None:
+    def __init__(
+        self,
+        corpus: Corpus,
+        method: Method,
+        registry: Registry | None = None,
+        text_only: bool = False,
+    ) -> None:
         self._corpus, self._method = corpus, method
         trainer = Trainer(corpus, method, registry or Registry())
-        self._view = View(trainer.forms()[0])
+        self._view = View(trainer.forms()[-1 if text_only else 0])
         fitted = trainer.training_set(np.arange(len(corpus)), self._view.form)
         self._vectorizer, self._data, readings = fitted
         self._rows = np.array(list(readings))

@@ -33,9 +33,11 @@ class Method:
     description: str = ""
 
     def adding(self, *featurizers: str) -> "Method":
-        present = {block.featurizer for block in self.blocks}
-        added = [Block(name) for name in dict.fromkeys(featurizers) if name not in present]
-        return replace(self, blocks=[*self.blocks, *added])
+        """With these featurizers in every head that can use them."""
+        blocks = {block.featurizer: block for block in self.blocks}
+        for name in featurizers:
+            blocks[name] = replace(blocks.get(name, Block(name)), text_only=False)
+        return replace(self, blocks=list(blocks.values()))
 
     def dropping(self, *featurizers: str) -> "Method":
         return replace(self, blocks=[b for b in self.blocks if b.featurizer not in featurizers])

@@ -156,3 +156,13 @@ def test_the_default_method_reaches_its_accuracy_on_unseen_sites(data):
     found = evaluate(corpus, cross_validate(corpus, Registry().method("default")))
     assert found.accuracy.value > 0.89 and found.macro_f1.value > 0.84
     assert found.calibration_error < 0.03
+
+
+def test_a_text_only_block_joins_the_html_head_when_added():
+    def heads_with_title(method):
+        heads = train(lessons(), method).heads
+        return [form for form, head in heads.items() if "title" in head.vectorizer.blocks]
+
+    method = Method("small", [Block("tags"), Block("title", text_only=True)])
+    assert heads_with_title(method) == ["text"]
+    assert heads_with_title(method.adding("title")) == ["html", "text"]

@@ -115,7 +115,7 @@ def _of_method(
     appraised = [b.featurizer for b in method.blocks] if trial.ablate else recipe.featurizer or []
     if not (appraised or trial.features):
         return Findings(setting, whole)
-    appraiser = learning.Appraiser(corpus, method, registry)
+    appraiser = learning.Appraiser(corpus, method, registry, trial.text_only)
     worths = appraiser.featurizers(appraised, whole, measure)
     return Findings(setting, whole, worths, appraiser.features(trial.features))
 
