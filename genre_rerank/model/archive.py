@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -79,8 +79,10 @@ def read(path: Path) -> dict[str, bytes]:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise ModelError(f"it unpacks to over {MAX_UNPACKED_BYTES // 10**9} GB")
+            # Threads may read members side by side, but opening one meanwhile is not safe.
+            files = [archive.open(member) for member in archive.infolist()]
             with ThreadPoolExecutor(4) as threads:  # unpacking is half the time to load
-                unpacked = threads.map(lambda member: _read(archive, member), archive.infolist())
+                unpacked = threads.map(_read, files, archive.infolist())
                 return dict(zip(archive.namelist(), unpacked, strict=True))
     except OSError as error:
         raise ModelError(error.strerror or str(error)) from error
@@ -88,6 +90,6 @@ def read(path: Path) -> dict[str, bytes]:
         raise ModelError("it is damaged, or is not a model file") from error
 
 
-def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    with archive.open(member) as file:
+def _read(file: IO[bytes], member: zipfile.ZipInfo) -> bytes:
+    with file:
         return file.read(member.file_size + 1)  # a plain read() would trust the packed stream

@@ -61,7 +61,11 @@ def _require_fit(head: Head, genres: int) -> None:
     encoders = head.vectorizer.encoders
     row = SparseRow(np.array([head.vectorizer.width - 1]), np.ones(1, np.float32))
     scaled = [each for each in encoders if each.scaling in ("tfidf", "standard")]
-    if any(len(e.scale) != len(e.keys) for e in scaled) or len(head.probabilities(row)) != genres:
+    try:
+        scores = head.probabilities(row)
+    except PluginError as error:
+        raise ValueError(f"its arrays do not fit together: {error}") from error
+    if len(scores) != genres or any(len(each.scale) != len(each.keys) for each in scaled):
         raise ValueError("its arrays do not fit together")
 
 

@@ -8,7 +8,7 @@ import zipfile
 import numpy as np
 import pytest
 
-from genre_rerank import GenreModel, GenreRerankError, ModelError, Page
+from genre_rerank import GenreModel, ModelError, Page
 from genre_rerank.model.genre_model import BUNDLED
 from genre_rerank_tools import read_sources
 from tests.support import DEMO, PRODUCT, THREAD, lesson
@@ -99,8 +99,17 @@ def test_arrays_that_do_not_fit_together_fail_the_file(small_model, tmp_path):
     def change(name, data):
         return short.getvalue() if len(data) > 2000 and name != "model.json" else data
 
-    with pytest.raises(GenreRerankError, match=r"model .*odd"):
+    with pytest.raises(ModelError, match=r"model .*odd is damaged"):
         GenreModel.load(rewritten(small_model, tmp_path / "odd", change))
+
+
+def test_a_model_zipped_again_by_another_tool_always_loads(model, tmp_path):
+    with zipfile.ZipFile(BUNDLED) as old, zipfile.ZipFile(tmp_path / "again", "w") as new:
+        for name in old.namelist():
+            member = zipfile.ZipInfo(name)
+            member.extra = b"UT\x05\x00\x01\0\0\0\0"  # a timestamp, as `zip` adds
+            new.writestr(member, old.read(name))
+    assert {GenreModel.load(tmp_path / "again").id for _ in range(20)} == {model.id}
 
 
 def test_a_newer_format_is_refused(small_model, tmp_path):
