@@ -13,7 +13,7 @@ from genre_rerank.model.result import Result
 from genre_rerank.palette import Palette
 from genre_rerank.search.fields import Fields, lookup
 from genre_rerank.search.preference import Classifies, Preference
-from genre_rerank.search.stored import from_stored
+from genre_rerank.search.stored import from_stored, score_key
 
 # Where Elasticsearch, Qdrant and most vector stores keep a hit's document.
 _DOCUMENT_KEYS = ("_source", "payload", "metadata")
@@ -92,7 +92,8 @@ def _stored(document: Mapping[str, Any], field: str) -> Result | None:
     if "genre" in document and isinstance(scores := document.get("scores"), dict):
         # A hit of our own `search --json`.
         labels = document.get("genres") or document["genre"]
-        return from_stored({"label": labels, "scores": scores})
+        keyed = {score_key(genre): score for genre, score in scores.items()}
+        return from_stored({"label": labels, "scores": keyed})
     return None
 
 

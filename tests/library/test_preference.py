@@ -122,3 +122,8 @@ def test_rerank_says_when_it_has_nothing_to_go_by():
         WISH.rerank([{"_id": "a", "_score": 1, "_source": {"title": "only"}}])
     with pytest.raises(PreferenceError, match="did you mean"):
         Preference("forums").rerank([hit("a", 1, 1)])
+
+
+def test_rerank_takes_the_genres_of_a_search_hit_as_they_are_spelt():
+    found = {"score": 2, "genre": "50%25", "scores": {"50%25": 1, "other": 0}}
+    assert Preference("50%25").rerank([found]) == [found]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from genre_rerank import Preference
 from genre_rerank_tools import open_index
 from tests.support import document, need, need_module, store
 
@@ -70,6 +71,7 @@ def test_filters_paging_and_strength(page, url):
     page.goto(f"{url}/?q=kettle&prefer=forum")
     page.get_by_role("button", name="Next").click()
     shows(page, "#page", "Page 2 of 2")
+    shows(page, "#strength-value", str(Preference().strength))
     page.get_by_label("Strength").fill("0")
     shows(page, "#wished h3", "Shop 0")
     page.get_by_label("hide product").click()
