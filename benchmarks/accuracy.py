@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import compress
 from statistics import mean
 
-from common import MODERN, examples, parser, table
+from common import MODERN, examples, parser, table, train_quietly
 
 from genre_rerank import Page, Registry
-from genre_rerank.learning import Corpus, cross_validate, evaluate, train
+from genre_rerank.learning import Corpus, cross_validate, evaluate
 
 ENGLISH = re.compile(r"\b(?:the|and|of|to|with|for|you|your|that|this)\b")
 METHOD = Registry().method("default")
@@ -38,7 +38,7 @@ def by_input(corpus: Corpus) -> Iterator[list[object]]:
 def by_source(data) -> Iterator[list[object]]:
     for source in MODERN[1:]:
         rest = examples(data, *(name for name in MODERN if name != source))
-        model, corpus = train(rest, on_unused=lambda *_: None), Corpus(examples(data, source))
+        model, corpus = train_quietly(rest), Corpus(examples(data, source))
         found = evaluate(corpus, model.classify(example.page for example in corpus.examples))
         recalls = ", ".join(f"{g} {each.recall.value:.2f}" for g, each in found.genres.items())
         yield [source, found.pages, found.accuracy.value, recalls]

@@ -7,17 +7,19 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 import psutil
 
-from genre_rerank.learning import Example
+from genre_rerank.learning import Example, train
 from genre_rerank_tools import read_sources
 
 MODERN = ("wcxb", "products", "forums-and-articles", "news")
 COMMAND = [sys.executable, "-m", "genre_rerank_tools"]
+train_quietly = partial(train, on_unused=lambda *_: None)
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -43,6 +45,13 @@ def passages(data: Path, length: int) -> Iterator[dict[str, str]]:
         start = chance.randrange(len(page.text) - length)
         text = page.text[start : start + length]
         yield {"url": f"{page.url}#{number}", "title": page.title, "text": text}
+
+
+def written(outcomes: Iterable[tuple[object, object]]) -> None:
+    """Drive a write to its end. A figure for an index with documents missing would be wrong."""
+    for _, refusal in outcomes:
+        if refusal:
+            sys.exit(f"a document was refused: {refusal}")
 
 
 def seconds(job: Callable[[], Any]) -> float:

@@ -1,9 +1,8 @@
 """`enrich` on documents of 5 KB, against the same reads and updates with no classification."""
 
-from collections import Counter
 from itertools import islice
 
-from common import parser, passages, seconds, table, watched
+from common import parser, passages, seconds, table, watched, written
 
 from genre_rerank import Enricher, Result
 from genre_rerank_tools import open_index
@@ -23,7 +22,7 @@ def measure(options, count: int) -> list[object]:
     try:
         documents = list(islice(passages(options.data, 5000), count))
         writes = (Write(None, {"index": {"_index": index.index}}, each) for each in documents)
-        Counter(write_all(index.connection, writes))
+        written(write_all(index.connection, writes))
         index.connection.request("POST", index.index, "_refresh")
         taken, own, worker = watched("enrich", "--index", target)
 

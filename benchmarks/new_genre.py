@@ -13,10 +13,10 @@ from collections.abc import Iterable
 from itertools import compress
 
 import numpy as np
-from common import MODERN, examples, parser, table
+from common import MODERN, examples, parser, table, train_quietly
 
 from genre_rerank import GenreModel
-from genre_rerank.learning import Example, extend, train
+from genre_rerank.learning import Example, extend
 
 FOLDS = DRAWS = 5
 
@@ -29,7 +29,7 @@ def main() -> None:
     found = []
     for fold in range(FOLDS):
         held = fold_of == fold
-        base = train(compress(ordinary, ~held), on_unused=lambda *_: None)
+        base = train_quietly(compress(ordinary, ~held))
         before[held] = genres(base, compress(ordinary, held))
         for draw in range(DRAWS):
             drawn = random.Random(draw).sample(recipes, len(recipes))

@@ -1,17 +1,15 @@
 """The three papers' tables: ten folds by page, with nothing fitted outside its fold."""
 
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from common import examples, parser, table, watched
+from common import examples, parser, table, train_quietly, watched
 
 from genre_rerank import Method, Registry
-from genre_rerank.learning import Corpus, Evaluation, cross_validate, evaluate, train
+from genre_rerank.learning import Corpus, Evaluation, cross_validate, evaluate
 
 method = Registry().method
-quietly = partial(train, on_unused=lambda *_: None)
 DEFAULTS = [
     ("default", "", method("default")),
     ("default, no URL features", "", method("default").dropping("url", "url-ngrams", "links")),
@@ -77,7 +75,7 @@ def cross_corpus(data: Path) -> None:
         ("ki04", "7genre-text", "95.2%"),
         ("7genre-text", "ki04", "82.4%"),
     ):
-        model, corpus = quietly(corpora[source].examples, "ngrams"), corpora[target]
+        model, corpus = train_quietly(corpora[source].examples, "ngrams"), corpora[target]
         confusion = evaluate(corpus, model.classify(e.page for e in corpus.examples)).confusion
         header = [f"{target} by a model of {source}", *next(iter(confusion.values()))]
         table(header, ([label, *row.values()] for label, row in confusion.items()))

@@ -1,13 +1,12 @@
 """What a genre wish adds to a query: on a server, in the embedded engine, and in `rerank`."""
 
-from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from common import examples, parser, passages, race, table
+from common import examples, parser, passages, race, table, written
 
 from genre_rerank import Enricher, GenreModel, Preference, Result
 from genre_rerank_tools import Document, Index, open_index
@@ -20,9 +19,7 @@ def fill(index: Index, data: Path, count: int, length: int, results: list[Result
     """The genre scores are real ones, dealt out in turn."""
     pairs = islice(zip(passages(data, length), cycle(results)), count)
     documents = (Document(p["url"], p["url"], p["title"], p["text"], result) for p, result in pairs)
-    Counter(
-        refusal for _, refusal in index.write(documents, ModelFacts(GenreModel.load().palette, ""))
-    )
+    written(index.write(documents, ModelFacts(GenreModel.load().palette, "")))
 
 
 def on_server(index: Index) -> Iterator[list[object]]:

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
-from common import MODERN, examples, parser, table
+from common import MODERN, examples, parser, table, written
 
 from genre_rerank import Preference, Registry, Result
 from genre_rerank.learning import Corpus, cross_validate
@@ -44,7 +44,7 @@ def build(folder: Path, corpus: Corpus, results: list[Result]) -> Index:
         for number, (page, result) in enumerate(zip(pages, results, strict=True))
     )
     index = open_index(folder)
-    list(index.write(documents, ModelFacts(corpus.palette, "out-of-fold")))
+    written(index.write(documents, ModelFacts(corpus.palette, "out-of-fold")))
     return index
 
 
