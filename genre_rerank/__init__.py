@@ -10,6 +10,7 @@ from genre_rerank.errors import (
     PreferenceError,
     describe,
 )
+from genre_rerank.glossary import Meaning
 from genre_rerank.model.explaining import Explanation
 from genre_rerank.model.genre_model import GenreModel
 from genre_rerank.model.result import Result
@@ -54,6 +55,7 @@ __all__ = [
     "Ints",
     "Learner",
     "Mask",
+    "Meaning",
     "Method",
     "ModelError",
     "NoGenre",

@@ -1,41 +1,80 @@
 """A palette is the set of genres that a model, and so an index, knows."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
 from difflib import get_close_matches
+from functools import cached_property
+from typing import Any
 
 from genre_rerank.errors import PreferenceError
-
-# What the usual genres mean, and the other words that people try for them.
-_GLOSSARY = {
-    "article": ("News, a blog post, a guide or a review", "blog news post guide review story"),
-    "collection": ("A shop's category page", "category catalog catalogue"),
-    "documentation": ("Reference, a tutorial or a wiki page", "wiki docs doc manual reference"),
-    "forum": ("A discussion thread, or a question and its answers", "thread discussion qa q&a"),
-    "listing": ("An index of other content", "index list directory archive"),
-    "product": ("One item for sale", "shop shops store item shopping"),
-    "service": ("A marketing or landing page", "landing marketing company"),
-}
+from genre_rerank.glossary import USUAL, Meaning
 
 
 @dataclass(frozen=True)
 class Palette:
     genres: tuple[str, ...]
+    """The top level: what a page's `genre` can be."""
     multilabel: bool = False
+    families: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+    """The subgenres of each genre that has some."""
+    glossary: Mapping[str, Meaning] = field(default_factory=dict, compare=False)
+    """The owner's own meanings. A name that is not here has its usual one, if any."""
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any]) -> "Palette":
+        families = {name: tuple(members) for name, members in saved.get("families", {}).items()}
+        glossary = {
+            name: Meaning(meaning["description"], tuple(meaning["aliases"]))
+            for name, meaning in saved.get("glossary", {}).items()
+        }
+        return cls(tuple(saved["genres"]), saved["multilabel"], families, glossary)
+
+    def to_json(self) -> dict[str, Any]:
+        """As model files, embedded indexes and servers' mappings all store it."""
+        return {
+            "genres": list(self.genres),
+            "multilabel": self.multilabel,
+            "families": {name: list(members) for name, members in self.families.items()},
+            "glossary": {name: asdict(meaning) for name, meaning in self.glossary.items()},
+        }
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Every genre, each followed by its subgenres: the keys of a page's scores."""
+        return tuple(name for genre in self.genres for name in (genre, *self.subgenres(genre)))
+
+    def subgenres(self, genre: str) -> tuple[str, ...]:
+        return self.families.get(genre, ())
+
+    def genre_of(self, name: str) -> str:
+        """A subgenre's family. A genre is its own."""
+        return next((genre for genre in self.families if name in self.families[genre]), name)
+
+    def holds(self, other: "Palette") -> bool:
+        """Whether an index with the other palette can grow into this one."""
+        return self.multilabel == other.multilabel and set(other.names) <= set(self.names)
+
+    def meaning(self, name: str) -> Meaning:
+        return self.glossary.get(name) or USUAL.get(name.casefold()) or Meaning()
+
+    def description(self, name: str) -> str:
+        return self.meaning(name).description
 
     def resolve(self, name: str) -> str:
-        """The palette's own spelling of a genre. Only letter case may differ."""
-        spellings = {genre.casefold(): genre for genre in self.genres}
+        """The palette's own spelling of a genre, a subgenre, or an alias of either."""
         wanted = name.strip().casefold()
-        if wanted in spellings:
-            return spellings[wanted]
-        meant = [genre for genre, (_, words) in _GLOSSARY.items() if wanted in words.split()]
-        meant = [g for g in meant if g in spellings] or get_close_matches(wanted, spellings, n=1)
-        hint = f"; did you mean {spellings[meant[0]]!r}?" if meant else "."
+        if wanted in self._spellings:
+            return self._spellings[wanted]
+        meant = get_close_matches(wanted, self._spellings, n=1)
+        hint = f"; did you mean {self._spellings[meant[0]]!r}?" if meant else "."
         raise PreferenceError(f"unknown genre {name!r}{hint} The genres are: {self}")
 
-    def description(self, genre: str) -> str:
-        """What a genre means, if it is one of the usual ones."""
-        return _GLOSSARY[genre][0] if genre in _GLOSSARY else ""
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        aliases = {alias: name for name in self.names for alias in self.meaning(name).aliases}
+        spellings = aliases | {name: name for name in self.names}
+        return {spelling.casefold(): name for spelling, name in spellings.items()}
 
     def __str__(self) -> str:
-        return ", ".join(self.genres)
+        members = {genre: f" ({', '.join(names)})" for genre, names in self.families.items()}
+        return ", ".join(genre + members.get(genre, "") for genre in self.genres)

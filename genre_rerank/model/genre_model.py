@@ -38,7 +38,7 @@ class GenreModel:
             saved = archive.unpack(members)
             genres, heads = tuple(saved["genres"]), saved["heads"].items()
             loaded = {form: load_head(head, len(genres), registry) for form, head in heads}
-            model = cls(Palette(genres, saved["multilabel"]), loaded, saved["about"])
+            model = cls(Palette.from_json(saved), loaded, saved["about"])
         except (ModelError, PluginError) as error:
             raise type(error)(f"cannot use the model {path}: {error}") from error
         except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
@@ -84,4 +84,4 @@ class GenreModel:
 
     def _members(self) -> dict[str, bytes]:
         heads = {form: dump_head(head) for form, head in self.heads.items()}
-        return archive.pack({**vars(self.palette), "about": self.about, "heads": heads})
+        return archive.pack({**self.palette.to_json(), "about": self.about, "heads": heads})

@@ -30,6 +30,7 @@ def to_stored(result: Result, palette: Palette, model_id: str) -> dict[str, Any]
         return {"error": result.error, "model": model_id, "format": FORMAT}
     return {
         "label": list(result.genres) if palette.multilabel else result.genre,
+        "subgenre": list(result.subgenres) if palette.multilabel else result.subgenre,
         "scores": {score_key(genre): score for genre, score in result.scores.items()},
         "model": model_id,
         "format": FORMAT,
@@ -37,13 +38,14 @@ def to_stored(result: Result, palette: Palette, model_id: str) -> dict[str, Any]
 
 
 def from_stored(stored: Mapping[str, Any]) -> Result:
-    label, scores = stored.get("label") or (), stored.get("scores") or {}
+    scores = stored.get("scores") or {}
     try:
         _check_format(stored.get("format"), "a stored genre field")
         return Result(
-            (label,) if isinstance(label, str) else tuple(label),
+            _names(stored.get("label")),
             {unquote(key): float(score) for key, score in scores.items() if score is not None},
             stored.get("error"),
+            subgenres=_names(stored.get("subgenre")),
         )
     except (AttributeError, TypeError, ValueError):
         raise GenreRerankError(f"not a stored genre field: {str(stored)[:200]}") from None
@@ -54,15 +56,16 @@ def to_mapping(palette: Palette, field: str, current: Mapping[str, Any]) -> dict
 
     A server replaces `_meta` whole, so what the `current` mapping has there is carried over.
     """
-    scores = {score_key(genre): {"type": "float"} for genre in palette.genres}
+    scores = {score_key(genre): {"type": "float"} for genre in palette.names}
     properties = {
         "label": {"type": "keyword"},
+        "subgenre": {"type": "keyword"},
         "scores": {"properties": scores},
         "model": {"type": "keyword"},
         "format": {"type": "integer"},
         "error": {"type": "keyword", "ignore_above": 256},
     }
-    about = {"format": FORMAT, "genres": list(palette.genres), "multilabel": palette.multilabel}
+    about = {"format": FORMAT, **palette.to_json()}
     meta = current.get("_meta", {})
     return {
         "_meta": {**meta, META_KEY: {**meta.get(META_KEY, {}), checked_field(field): about}},
@@ -76,7 +79,11 @@ def palette_in(mapping: Mapping[str, Any], field: str) -> Palette | None:
     if about is None:
         return None
     _check_format(about["format"], "the index's genre field")
-    return Palette(tuple(about["genres"]), about["multilabel"])
+    return Palette.from_json(about)
+
+
+def _names(value: Any) -> tuple[str, ...]:
+    return (value,) if isinstance(value, str) else tuple(value or ())
 
 
 def _check_format(version: int | None, what: str) -> None:

@@ -6,7 +6,12 @@ from genre_rerank import Page, Palette, Result
 
 
 def classification(page: Page, result: Result) -> dict[str, Any]:
-    genres = {"genre": result.genre, "genres": list(result.genres), "scores": result.scores}
+    genres = {
+        "genre": result.genre,
+        "subgenre": result.subgenre,
+        "genres": list(result.genres),
+        "scores": result.scores,
+    }
     error = {"error": result.error} if result.error else {}
     return {"id": page.id or None, "url": page.url or None, **genres, **error}
 

@@ -52,7 +52,7 @@ def test_classify_gives_a_line_for_each_page_in_order(tmp_path):
     )
     lines = json_lines(done.stdout)
     assert [line["genre"] for line in lines] == ["forum", None, None, None, "documentation"]
-    assert lines[0].keys() == {"id", "url", "genre", "genres", "scores"}
+    assert lines[0].keys() == {"id", "url", "genre", "subgenre", "genres", "scores"}
     assert lines[1]["id"] == str(tmp_path / "empty.html")
     assert (
         "pdf.html: a binary" in done.stderr

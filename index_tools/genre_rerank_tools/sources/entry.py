@@ -30,6 +30,9 @@ class Entry:
     """Why it is no page at all: an image, say."""
     failed: str | None = None
     """Why it could not be read."""
+    subgenres: tuple[str, ...] = ()
+    also: tuple[str, ...] = ()
+    """Other names that count as right in evaluation."""
 
     @classmethod
     def of_record(cls, record: Mapping[str, Any], folder: Path, place: str) -> "Entry":

@@ -30,7 +30,7 @@ class Manifest:
                     f"the index {folder} has format {saved['format']}, and this release reads "
                     f"{FORMAT}; upgrade genre-rerank"
                 )
-            return cls(Palette(tuple(saved["genres"]), saved["multilabel"]), saved["analyzer"])
+            return cls(Palette.from_json(saved), saved["analyzer"])
         except (FileNotFoundError, NotADirectoryError):
             return None
         except (ValueError, KeyError, TypeError) as error:
@@ -44,7 +44,7 @@ class Manifest:
         folder.mkdir(parents=True, exist_ok=True)
         partial = folder / f"{MANIFEST}.{os.getpid()}"
         with partial.open("w", encoding="utf-8") as file:
-            json.dump({"format": FORMAT, **vars(self.palette), "analyzer": self.analyzer}, file)
+            json.dump({"format": FORMAT, **self.palette.to_json(), "analyzer": self.analyzer}, file)
             file.flush()
             os.fsync(file.fileno())
         partial.replace(folder / MANIFEST)
