@@ -27,10 +27,9 @@ def main() -> None:
         reply(getattr(state, "id", None))
         while True:
             task, items = pickle.load(sys.stdin.buffer)
-            for item in items:
-                try:
-                    outcome = task(state, item)
-                except Exception as error:
-                    outcome = GenreRerankError(describe(error))
-                reply(outcome)
+            try:
+                outcomes = task(state, items)
+            except Exception as error:
+                outcomes = GenreRerankError(describe(error))
+            reply(outcomes)
     os._exit(0)

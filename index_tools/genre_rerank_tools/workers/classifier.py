@@ -42,17 +42,13 @@ class Classifier(Pool[GenreModel]):
     def classify(self, pages: Iterable[Page], batch: int = BATCH) -> Iterator[Result]:
         """A result for each page, in order. One that hangs or crashes gets a failed result."""
         # A parsed page cannot be sent to another process; a copy can.
-        for _, outcome in self.map(classify_page, (page.replace() for page in pages), batch):
+        for _, outcome in self.map(GenreModel.classify, (page.replace() for page in pages), batch):
             yield as_result(outcome)
-
-
-def classify_page(model: GenreModel, page: Page) -> Result:
-    return model.classify([page])[0]
 
 
 def as_result(outcome: Result | GenreRerankError) -> Result:
     return outcome if isinstance(outcome, Result) else Result.of_error(outcome)
 
 
-def _facts(model: GenreModel, _: None) -> ModelFacts:
-    return ModelFacts(model.palette, model.id)
+def _facts(model: GenreModel, _: list[None]) -> list[ModelFacts]:
+    return [ModelFacts(model.palette, model.id)]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from queue import LifoQueue
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeAlias, TypeVar
 
 from genre_rerank import GenreRerankError
 from genre_rerank_tools.workers.worker import Worker
@@ -17,12 +17,14 @@ TIME_LIMIT = 10.0
 State = TypeVar("State")
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
+Task: TypeAlias = Callable[[State, list[Item]], list[Outcome]]
 
 
 class Pool(Generic[State]):
-    """Each process calls `start` once, and then `task(state, item)` for each item it is given.
+    """Each process calls `start` once, and then `task(state, items)` for each batch it is given.
 
-    Processes start when first needed. Several threads may share one pool.
+    A task returns an outcome for each item, or raises if any is bad. Processes start when first
+    needed. Several threads may share one pool.
     """
 
     def __init__(
@@ -50,7 +52,7 @@ class Pool(Generic[State]):
         return len(self._workers)
 
     def map(
-        self, task: Callable[[State, Item], Outcome], items: Iterable[Item], batch: int = BATCH
+        self, task: Task[State, Item, Outcome], items: Iterable[Item], batch: int = BATCH
     ) -> Iterator[tuple[Item, Outcome | GenreRerankError]]:
         """Lazy, and only a few batches ahead of its reader, so memory stays flat."""
         remaining = iter(items)
@@ -63,7 +65,7 @@ class Pool(Generic[State]):
             some, outcomes = ahead.popleft()
             yield from zip(some, outcomes.result(), strict=True)
 
-    def _run(self, task: Callable[[State, Item], Outcome], items: Sequence[Item]) -> list[Any]:
+    def _run(self, task: Task[State, Item, Outcome], items: Sequence[Item]) -> list[Any]:
         worker = self._idle.get()
         try:
             return worker.run(task, items)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from genre_rerank import Explanation, GenreModel, Page, PageError, Result
 from genre_rerank_tools.engines.documents import Document
 from genre_rerank_tools.sources.entry import Entry
-from genre_rerank_tools.workers.classifier import classify_page
 
 
 @dataclass(frozen=True)
@@ -15,21 +14,26 @@ class Verdict:
     explanation: Explanation | None = None
 
 
-def judge(model: GenreModel, entry: Entry, *, explain: bool = False) -> Verdict:
-    page = _parsed(entry)
-    result = classify_page(model, page)
-    return Verdict(result, page.title, model.explain(page) if explain and result.genre else None)
+def judge(model: GenreModel, entries: list[Entry], *, explain: bool = False) -> list[Verdict]:
+    pages = [_parsed(entry) for entry in entries]
+    return [
+        Verdict(result, page.title, model.explain(page) if explain and result.genre else None)
+        for page, result in zip(pages, model.classify(pages), strict=True)
+    ]
 
 
-def prepare(model: GenreModel, entry: Entry, *, main_text: bool = False) -> Document:
-    page = _parsed(entry)
-    text = page.extracted_text if main_text else page.searchable_text
-    return Document(page.id, page.url, page.title, text, classify_page(model, page))
+def prepare(model: GenreModel, entries: list[Entry], *, main_text: bool = False) -> list[Document]:
+    pages = [_parsed(entry) for entry in entries]
+    texts = (page.extracted_text if main_text else page.searchable_text for page in pages)
+    return [
+        Document(page.id, page.url, page.title, text, result)
+        for page, text, result in zip(pages, texts, model.classify(pages), strict=True)
+    ]
 
 
-def screen(_: None, entry: Entry) -> None:
+def screen(_: None, entries: list[Entry]) -> list[str]:
     """Training parses pages in its own process, so each is tried here first."""
-    _parsed(entry)
+    return [_parsed(entry).id for entry in entries]
 
 
 def _parsed(entry: Entry) -> Page:

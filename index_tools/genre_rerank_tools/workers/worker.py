@@ -28,22 +28,16 @@ class Worker:
         self._closed = False
 
     def run(self, task: Callable[[Any, Any], Any], items: Sequence[Any]) -> list[Any]:
-        """An outcome for each item: the task's result, or the error that it ended in."""
-        outcomes: list[Any] = []
-        while len(outcomes) < len(items):
-            if self._process is None or self._process.poll() is not None:
-                self._launch()
-            try:
-                self._send((task, items[len(outcomes) :]))
-                while len(outcomes) < len(items):
-                    self._busy_since = time.monotonic()
-                    outcomes.append(self._receive())
-            except (EOFError, OSError, pickle.UnpicklingError):
-                outcomes.append(GenreRerankError(self._verdict or "it crashed the worker process"))
-                self._stop()
-            finally:
-                self._busy_since = None
-        return outcomes
+        """An outcome for each item: the task's result, or the error that it ended in.
+
+        A batch that fails is run again an item at a time, so that it costs its cause alone.
+        """
+        outcomes = self._attempt(task, items)
+        if isinstance(outcomes, list):
+            return outcomes
+        if len(items) == 1:
+            return [outcomes]
+        return [outcome for item in items for outcome in self.run(task, [item])]
 
     def enforce_limits(self) -> None:
         """Called from another thread."""
@@ -60,6 +54,22 @@ class Worker:
     def close(self) -> None:
         self._closed = True
         self._stop()
+
+    def _attempt(
+        self, task: Callable[[Any, Any], Any], items: Sequence[Any]
+    ) -> list[Any] | GenreRerankError:
+        if self._process is None or self._process.poll() is not None:
+            self._launch()
+        try:
+            self._send((task, items))
+            self._busy_since = time.monotonic()
+            outcomes: list[Any] | GenreRerankError = self._receive()
+        except (EOFError, OSError, pickle.UnpicklingError):
+            outcomes = GenreRerankError(self._verdict or "it crashed the worker process")
+            self._stop()
+        finally:
+            self._busy_since = None
+        return outcomes
 
     def _launch(self) -> None:
         self._stop()

@@ -15,7 +15,7 @@ from genre_rerank_tools.engines.server.survey import (
     require_vacancy,
 )
 from genre_rerank_tools.engines.server.sweeping import Outcome, Sweep, Update, Updater
-from genre_rerank_tools.workers.classifier import Classifier, as_result, classify_page
+from genre_rerank_tools.workers.classifier import Classifier, as_result
 
 EVERYTHING: Json = {"match_all": {}}
 _WORKER_BATCH = 100
@@ -50,7 +50,7 @@ class Backfill:
         return -(-total // self.slice[1])
 
     def classify(self, classifier: Classifier, hits: Iterable[Json]) -> Iterator[Update]:
-        task, field = partial(_classify_hit, fields=self.index.fields), self.index.field
+        task, field = partial(_classify_hits, fields=self.index.fields), self.index.field
         for hit, outcome in classifier.map(task, hits, min(_WORKER_BATCH, self._batch)):
             result = as_result(outcome)
             stored = _replacing(hit["_source"].get(field), classifier.model.stored(result))
@@ -110,8 +110,8 @@ class Backfill:
                 self._connection.request("PUT", index, "_mapping", body={"_meta": meta})
 
 
-def _classify_hit(model: GenreModel, hit: Json, fields: Fields) -> Result:
-    return classify_page(model, fields.page(hit["_source"]))
+def _classify_hits(model: GenreModel, hits: list[Json], fields: Fields) -> list[Result]:
+    return model.classify(fields.page(hit["_source"]) for hit in hits)
 
 
 def _replacing(old: Any, new: Json) -> Json:
