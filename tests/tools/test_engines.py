@@ -148,3 +148,11 @@ def test_another_palette_is_refused_with_the_way_out(target):
     store(open_index(target), [document("a", "x", "forum")])
     with pytest.raises(EngineError, match=r"another palette.*(new folder|--replace-palette)"):
         store(open_index(target), [], FACTS._replace(palette=Palette(("a", "b"))))
+
+
+def test_pages_are_listed_and_removed(target):
+    long = "x" * 600
+    index = store(open_index(target), [document(name, "kettle") for name in ("a", "b", long)])
+    assert sorted(index.ids()) == ["a", "b", long]
+    index.remove(["a", long, "absent"])
+    assert list(index.ids()) == found(index, "kettle") == ["b"]

@@ -1,9 +1,10 @@
 """What goes into an index, and what comes out."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from genre_rerank import Preference, Result
+from genre_rerank import Palette, Preference, Result
 
 SNIPPET_LENGTH = 200
 
@@ -15,6 +16,11 @@ class Document:
     title: str
     text: str
     result: Result
+
+
+class Refusal(NamedTuple):
+    id: str
+    reason: str
 
 
 class Snippet(NamedTuple):
@@ -48,6 +54,8 @@ class Hit:
     genre: str | None
     genres: tuple[str, ...]
     scores: dict[str, float]
+    subgenre: str | None = None
+    subgenres: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, page: Document, snippet: Snippet, score: float, wish: Preference) -> "Hit":
@@ -65,7 +73,17 @@ class Hit:
             genre=result.genre,
             genres=result.genres,
             scores=result.scores,
+            subgenre=result.subgenre,
+            subgenres=result.subgenres,
         )
+
+
+@dataclass(frozen=True)
+class Inferred:
+    """The preference that a query's own words asked for."""
+
+    prefer: dict[str, float]
+    strength: float
 
 
 @dataclass(frozen=True)
@@ -74,3 +92,20 @@ class Results:
     hits: list[Hit]
     facets: dict[str, int] = field(default_factory=dict)
     """Matches by genre, the commonest first, before `only` and `without` are applied."""
+    subgenre_facets: dict[str, dict[str, int]] = field(default_factory=dict)
+    """The same within each family: `{"article": {"blog": 3}}`."""
+    inferred: Inferred | None = None
+
+    @classmethod
+    def of(
+        cls, total: int, hits: list[Hit], counts: Mapping[str, int], palette: Palette
+    ) -> "Results":
+        """`counts` has the matches of each genre and subgenre."""
+
+        def commonest_first(names: tuple[str, ...]) -> dict[str, int]:
+            found = sorted(name for name in names if counts.get(name))
+            return {name: counts[name] for name in sorted(found, key=lambda name: -counts[name])}
+
+        facets = commonest_first(palette.genres)
+        within = {genre: commonest_first(palette.subgenres(genre)) for genre in facets}
+        return cls(total, hits, facets, {genre: each for genre, each in within.items() if each})

@@ -1,17 +1,20 @@
 """The one small interface that every engine has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from typing import Any, TypeAlias
 
 from genre_rerank import Page, Palette, Preference
-from genre_rerank_tools.engines.documents import Document, Results
+from genre_rerank_tools.engines.documents import Document, Refusal, Results
 from genre_rerank_tools.engines.topics import Topic
 from genre_rerank_tools.errors import EngineError, QueryError
 from genre_rerank_tools.workers.classifier import ModelFacts
 
 MAX_DEPTH = 10_000  # as the servers have it
 MAX_SIZE = 1000
+Outcomes: TypeAlias = Generator[tuple[Document, str | None], None, None]
+"""Each document with None, or with why the engine refused it."""
 
 
 class Index(ABC):
@@ -51,15 +54,39 @@ class Index(ABC):
         best = {genre: group.hits[0].score for genre, group in groups.items() if group.hits}
         return {genre: groups[genre] for genre in sorted(best, key=lambda genre: -best[genre])}
 
-    @abstractmethod
     def write(
-        self, documents: Iterable[Document], model: ModelFacts
-    ) -> Iterator[tuple[Document, str | None]]:
-        """Add or replace documents; yield each with None, or with why the engine refused it."""
+        self,
+        documents: Iterable[Document],
+        model: ModelFacts,
+        report: Callable[[Document, str | None], None] | None = None,
+    ) -> list[Refusal]:
+        """Add or replace documents, and return those that the engine refused.
+
+        `report` is called with each document as it is done, and with the reason if it was refused.
+        """
+        refusals = []
+        with closing(self._write(documents, model)) as outcomes:
+            for document, reason in outcomes:
+                if reason:
+                    refusals.append(Refusal(document.id, reason))
+                if report:
+                    report(document, reason)
+        return refusals
+
+    @abstractmethod
+    def remove(self, ids: Iterable[str]) -> None:
+        """Delete these pages. An id that is not in the index is passed over."""
+
+    @abstractmethod
+    def ids(self) -> Iterator[str]:
+        """The id of every stored page."""
 
     @abstractmethod
     def pages(self) -> Iterator[Page]:
         """Every stored page."""
+
+    @abstractmethod
+    def _write(self, documents: Iterable[Document], model: ModelFacts) -> Outcomes: ...
 
     @abstractmethod
     def _search(self, topic: Topic, wish: Preference, start: int, size: int) -> Results: ...

@@ -70,7 +70,7 @@ class Manifest:
 
     def column(self, genre: str) -> str:
         """Numbered, since tantivy cannot take every name."""
-        return f"score_{self.palette.genres.index(genre)}"
+        return f"score_{self.palette.names.index(genre)}"
 
     def _schema(self) -> tantivy.Schema:
         builder = tantivy.SchemaBuilder()
@@ -79,6 +79,6 @@ class Manifest:
         builder.add_bytes_field("record", stored=True)
         builder.add_integer_field("label", indexed=True)
         builder.add_text_field("labels", fast=True, tokenizer_name="raw", index_option="basic")
-        for genre in self.palette.genres:
+        for genre in self.palette.names:
             builder.add_float_field(self.column(genre), fast=True)
         return builder.build()

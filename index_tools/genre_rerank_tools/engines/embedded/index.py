@@ -14,7 +14,7 @@ from genre_rerank import GenreRerankError, Page, Palette, Preference
 from genre_rerank_tools.engines.documents import Document, Results
 from genre_rerank_tools.engines.embedded.folder import Manifest
 from genre_rerank_tools.engines.embedded.searching import Search, stored_document
-from genre_rerank_tools.engines.index import Index
+from genre_rerank_tools.engines.index import Index, Outcomes
 from genre_rerank_tools.engines.topics import Topic
 from genre_rerank_tools.errors import EngineError, NoIndex
 from genre_rerank_tools.workers.classifier import ModelFacts
@@ -26,6 +26,10 @@ TITLE_WEIGHT = 3
 _HEAP = 50_000_000
 
 
+def _key(page_id: str) -> str:
+    return hashlib.sha256(page_id.encode()).hexdigest()[:32]  # a long term cannot be found
+
+
 class EmbeddedIndex(Index):
     def __init__(self, folder: Path, field: str, analyzer: str | None) -> None:
         self.name, self.field = f"the index {folder}", field
@@ -35,9 +39,7 @@ class EmbeddedIndex(Index):
     def palette(self) -> Palette:
         return self._manifest.palette
 
-    def write(
-        self, documents: Iterable[Document], model: ModelFacts
-    ) -> Iterator[tuple[Document, str | None]]:
+    def _write(self, documents: Iterable[Document], model: ModelFacts) -> Outcomes:
         """Searchers see each commit whole, and a crash loses only what came after the last."""
         self._prepare(model.palette)
         with self._engine_errors():
@@ -56,6 +58,14 @@ class EmbeddedIndex(Index):
                 writer.wait_merging_threads()
         finally:
             del writer  # frees the lock now, even if a traceback keeps this frame
+
+    def remove(self, ids: Iterable[str]) -> None:
+        with self._engine_errors(), self._index.writer(_HEAP, num_threads=1) as writer:
+            for page_id in ids:
+                writer.delete_documents_by_term("key", _key(page_id))
+
+    def ids(self) -> Iterator[str]:
+        return (page.id for page in self.pages())
 
     def pages(self) -> Iterator[Page]:
         with self._engine_errors():
@@ -80,15 +90,15 @@ class EmbeddedIndex(Index):
             raise EngineError(f"{self.name} has the analyzer {manifest.analyzer}; use a new folder")
 
     def _replace(self, writer: tantivy.IndexWriter, page: Document, model: ModelFacts) -> None:
-        key = hashlib.sha256(page.id.encode()).hexdigest()[:32]  # a long term cannot be found
-        labels = sorted(map(model.palette.genres.index, page.result.genres))
+        key = _key(page.id)
+        labels = sorted(map(model.palette.names.index, page.result.labels))
         record = {"id": page.id, "url": page.url, "genre": model.stored(page.result)}
         texts = [page.text, *[page.title] * TITLE_WEIGHT]
         document = tantivy.Document(key=key, text=texts, labels=str(labels))
         document.add_bytes("record", json.dumps(record).encode())
         for label in labels:
             document.add_integer("label", label)
-        for genre in model.palette.genres:
+        for genre in model.palette.names:
             document.add_float(self._manifest.column(genre), page.result.scores.get(genre, 0.0))
         writer.delete_documents_by_term("key", key)
         writer.add_document(document)

@@ -32,7 +32,7 @@ class Search:
     def results(self, wish: Preference, start: int, size: int) -> Results:
         total, facets = self._counts(wish)
         if not size or start >= total:
-            return Results(total, [], facets)
+            return Results.of(total, [], facets, self._manifest.palette)
         only, without = self._labelled(wish.only), self._labelled(wish.without)
         query = filtered(self._query, [any_of(only)] if only else [], without)
         ranked = Ranker(self._searcher, self._schema, self._manifest, wish).top(query, start + size)
@@ -44,7 +44,7 @@ class Search:
         for score, _, address in ranked[start : start + size]:
             document = stored_document(self._searcher.doc(address))
             hits.append(Hit.of(document, self._snippet(document.text, snippets), score, wish))
-        return Results(total, hits, facets)
+        return Results.of(total, hits, facets, self._manifest.palette)
 
     def _phrase(self, tokens: list[str]) -> Query:
         if len(tokens) == 1:
@@ -52,7 +52,7 @@ class Search:
         return Query.phrase_query(self._schema, "text", [*tokens])
 
     def _labelled(self, genres: tuple[str, ...]) -> list[Query]:
-        numbers = map(self._manifest.palette.genres.index, genres)
+        numbers = map(self._manifest.palette.names.index, genres)
         return [Query.term_query(self._schema, "label", number, "basic") for number in numbers]
 
     def _counts(self, wish: Preference) -> tuple[int, dict[str, int]]:
@@ -60,10 +60,10 @@ class Search:
         request = {"sets": {"terms": {"field": "labels", "size": 60_000}}}
         total, facets = 0, Counter[str]()
         for bucket in self._searcher.aggregate(self._query, request)["sets"]["buckets"]:
-            labels = [self._manifest.palette.genres[n] for n in json.loads(bucket["key"])]
+            labels = [self._manifest.palette.names[n] for n in json.loads(bucket["key"])]
             total += bucket["doc_count"] * wish.admits(labels)
             facets.update(dict.fromkeys(labels, bucket["doc_count"]))
-        return total, dict(sorted(facets.items(), key=lambda facet: (-facet[1], facet[0])))
+        return total, facets
 
     def _snippet(self, text: str, generator: tantivy.SnippetGenerator) -> Snippet:
         lowered = text.lower()

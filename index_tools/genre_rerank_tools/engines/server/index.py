@@ -1,16 +1,18 @@
 """An index, alias or data stream on a server, as an `Index`."""
 
 import hashlib
+import json
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 from genre_rerank import META_KEY, Fields, Page, Palette, Preference, palette_in, to_mapping
 from genre_rerank_tools.engines.documents import Document, Results
-from genre_rerank_tools.engines.index import Index
+from genre_rerank_tools.engines.index import Index, Outcomes
 from genre_rerank_tools.engines.server import queries
-from genre_rerank_tools.engines.server.bulk import Write, write_all
+from genre_rerank_tools.engines.server.bulk import MAX_ITEMS, Write, write_all
 from genre_rerank_tools.engines.server.connection import Connection, Json, ServerError
 from genre_rerank_tools.engines.server.mappings import definition
 from genre_rerank_tools.engines.server.scrolling import scroll, search
@@ -21,6 +23,11 @@ from genre_rerank_tools.workers.classifier import ModelFacts
 PATIENCE = 300  # seconds: enough for a restart
 MAX_ID_BYTES = 512
 _OURS = f"{META_KEY}_pages"  # in the `_meta` of an index whose documents `write` may replace
+
+
+def _key(page_id: str) -> str:
+    name = page_id.encode()
+    return page_id if len(name) <= MAX_ID_BYTES else hashlib.sha256(name).hexdigest()
 
 
 class ServerIndex(Index):
@@ -71,14 +78,29 @@ class ServerIndex(Index):
         for mapping in mappings.values():
             self._require_palette(palette_in(mapping, self.field), palette, remedy)
 
-    def write(
-        self, documents: Iterable[Document], model: ModelFacts
-    ) -> Iterator[tuple[Document, str | None]]:
+    def _write(self, documents: Iterable[Document], model: ModelFacts) -> Outcomes:
         self._prepare(model.palette)
         patient = replace(self.connection, patience=PATIENCE)
-        for document, error in write_all(patient, (self._write(d, model) for d in documents)):
+        for document, error in write_all(patient, (self._replacement(d, model) for d in documents)):
             yield document, str(error) if error else None
         patient.request("POST", self.index, "_refresh")
+
+    def remove(self, ids: Iterable[str]) -> None:
+        if not self._is_ours(self.mappings()):
+            raise EngineError(f"{self.name} holds documents that `index` did not write")
+        patient, keys = replace(self.connection, patience=PATIENCE), map(_key, ids)
+        while batch := list(islice(keys, MAX_ITEMS)):
+            deletions = ({"delete": {"_index": self.index, "_id": key}} for key in batch)
+            body = "".join(f"{json.dumps(deletion)}\n" for deletion in deletions).encode()
+            for item in patient.request("POST", "_bulk", body=body)["items"]:
+                if error := item["delete"].get("error"):
+                    raise ServerError(item["delete"]["status"], error)
+        patient.request("POST", self.index, "_refresh")
+
+    def ids(self) -> Iterator[str]:
+        ours = self._is_ours(self.mappings())
+        for hit in scroll(self.connection, self.index, {"size": 1000, "_source": ["id"]}):
+            yield hit["_source"]["id"] if ours else hit["_id"]
 
     def pages(self) -> Iterator[Page]:
         body = {"size": 100, "_source": self.fields.all_paths()}
@@ -94,14 +116,16 @@ class ServerIndex(Index):
             "from": start,
             "size": size,
             "track_total_hits": True,
-            "aggs": queries.facets(self.field, len(self.palette.genres)),
+            "aggs": queries.facets(self.field, len(self.palette.names)),
             "highlight": queries.highlighting(texts) | self._highlight_limit,
             "_source": ["id", self.field, *self.fields.paths("url"), *self.fields.paths("title")],
         }
         # Replicas order tied hits differently, so every page of a ranking asks the same ones.
         replicas = hashlib.sha256(repr(topic).encode()).hexdigest()[:8]
         reply = search(self.connection, self.index, wish.apply(body), preference=replicas)
-        return queries.results_of(reply, self.fields, wish, self._is_ours(self._mappings))
+        return queries.results_of(
+            reply, self.fields, wish, self._is_ours(self._mappings), self.palette
+        )
 
     @cached_property
     def _mappings(self) -> dict[str, Json]:
@@ -171,9 +195,7 @@ class ServerIndex(Index):
             return "standard"
         return wanted
 
-    def _write(self, page: Document, model: ModelFacts) -> Write[Document]:
-        name = page.id.encode()
-        key = page.id if len(name) <= MAX_ID_BYTES else hashlib.sha256(name).hexdigest()
+    def _replacement(self, page: Document, model: ModelFacts) -> Write[Document]:
         body = {"id": page.id, "url": page.url, "title": page.title, "text": page.text}
-        action = {"index": {"_index": self.index, "_id": key}}
+        action = {"index": {"_index": self.index, "_id": _key(page.id)}}
         return Write(page, action, {**body, self.field: model.stored(page.result)})

@@ -1,6 +1,6 @@
 """A topic as a request to a server, and its reply as results."""
 
-from genre_rerank import Fields, Preference, from_stored, lookup
+from genre_rerank import Fields, Palette, Preference, from_stored, lookup
 from genre_rerank_tools.engines.documents import SNIPPET_LENGTH, Document, Hit, Results, Snippet
 from genre_rerank_tools.engines.server.connection import Json
 from genre_rerank_tools.engines.topics import Topic
@@ -29,10 +29,13 @@ def highlighting(fields: list[str]) -> Json:
 
 
 def facets(field: str, genres: int) -> Json:
-    return {"genres": {"terms": {"field": f"{field}.label", "size": genres}}}
+    levels = ("label", "subgenre")
+    return {level: {"terms": {"field": f"{field}.{level}", "size": genres}} for level in levels}
 
 
-def results_of(reply: Json, fields: Fields, wish: Preference, own_ids: bool) -> Results:
+def results_of(
+    reply: Json, fields: Fields, wish: Preference, own_ids: bool, palette: Palette
+) -> Results:
     hits = []
     for hit in reply["hits"]["hits"]:
         source = hit.get("_source", {})
@@ -42,5 +45,9 @@ def results_of(reply: Json, fields: Fields, wish: Preference, own_ids: bool) -> 
         snippet = Snippet.of(fragment[: 2 * SNIPPET_LENGTH].split(_MARK))
         document = Document(name, page.url, page.title, "", result)
         hits.append(Hit.of(document, snippet, hit["_score"], wish))
-    counts = {b["key"]: b["doc_count"] for b in reply["aggregations"]["genres"]["buckets"]}
-    return Results(reply["hits"]["total"]["value"], hits, counts)
+    counts = {
+        b["key"]: b["doc_count"]
+        for level in reply["aggregations"].values()
+        for b in level["buckets"]
+    }
+    return Results.of(reply["hits"]["total"]["value"], hits, counts, palette)
