@@ -8,6 +8,7 @@ import numpy as np
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, SelectolaxError
 
 from genre_rerank.errors import PageError
+from genre_rerank.pages.decoding import decode
 
 MAX_PAGE_BYTES = 20_000_000
 MAX_TAGS = 500_000
@@ -26,9 +27,7 @@ def as_text(content: str | bytes) -> str:
     if len(content) > MAX_PAGE_BYTES:
         raise PageError(f"larger than the limit of {MAX_PAGE_BYTES // 1_000_000} MB")
     if isinstance(content, bytes):
-        from trafilatura.utils import decode_file
-
-        content = decode_file(content, MAX_PAGE_BYTES)
+        content = decode(content)
     opening = content[:2000]
     if opening.startswith(_SIGNATURES) or len(_CONTROL.findall(opening)) > 4 + len(opening) / 50:
         raise PageError("a binary file (a PDF, an image or an archive), not a page")

@@ -10,7 +10,7 @@ from typing import Any
 from genre_rerank import Fields, Page
 from genre_rerank_tools.sources.unpacking import read_file, suffix_of
 
-_TEXT_SUFFIXES = {".txt", ".text", ".md"}
+_TEXT_SUFFIXES = {".txt", ".text", ".md", ".markdown"}
 _HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
 _TAG = re.compile(rb"<(?:!doctype|html|head|body|div|p|a|title|meta|script|table|h1)[\s>]", re.I)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
@@ -45,14 +45,13 @@ class Entry:
         page = page.replace(id=str(given) or page.url or str(path or place))
         if not path and not Fields().has_content(record):
             return cls(page, failed="it has no `path`, `html` or `text`")
-        labels: Any = next(
-            (record[key] for key in GENRE_KEYS if record.get(key) not in (None, "")), []
-        )
-        labels = labels if isinstance(labels, list) else str(labels).split("|")
-        genres = tuple(filter(None, (str(label).strip() for label in labels)))
-        if odd := next((genre for genre in genres if _CONTROL.search(genre)), None):
+        genres = _names(record, *GENRE_KEYS)
+        subgenres = _names(record, "subgenre", "subgenres")
+        also = _names(record, "also")
+        if odd := next(filter(_CONTROL.search, genres + subgenres + also), None):
             return cls(page, failed=f"its genre {odd!r} holds a control character")
-        return cls(page, path, genres, str(record.get("site") or "") or None)
+        site = str(record.get("site") or "") or None
+        return cls(page, path, genres, site, subgenres=subgenres, also=also)
 
     def load(self) -> Page:
         """The page with its content. Raises `PageError` if its file cannot be read."""
@@ -67,6 +66,13 @@ def with_content(page: Page, content: bytes, suffix: str) -> Page:
         suffix not in _TEXT_SUFFIXES and _TAG.search(content[:50_000].replace(b"\0", b""))
     )
     return page.replace(html=content) if is_html else page.replace(text=content)
+
+
+def _names(record: Mapping[str, Any], *keys: str) -> tuple[str, ...]:
+    """The genres under the first of `keys` that has any: a list, or names parted by `|`."""
+    value: Any = next((record[key] for key in keys if record.get(key) not in (None, "")), [])
+    names = value if isinstance(value, list) else str(value).split("|")
+    return tuple(filter(None, (str(name).strip() for name in names)))
 
 
 def _located(name: str, folder: Path) -> Path:

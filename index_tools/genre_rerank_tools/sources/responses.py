@@ -3,12 +3,20 @@
 import zlib
 
 import brotli
+from w3lib.encoding import html_to_unicode, http_content_type_encoding
 
 from genre_rerank import MAX_PAGE_BYTES, Page, PageError
 from genre_rerank_tools.sources.entry import Entry, with_content
 from genre_rerank_tools.sources.unpacking import GZIP_MAGIC, within_limit
 
-_SUFFIXES = {"text/html": ".html", "application/xhtml+xml": ".html", "text/plain": ".txt", "": ""}
+_SUFFIXES = {
+    "text/html": ".html",
+    "application/xhtml+xml": ".html",
+    "text/plain": ".txt",
+    "text/markdown": ".md",
+    "text/x-markdown": ".md",
+    "": "",
+}
 
 
 def not_a_page(content_type: str) -> str | None:
@@ -20,6 +28,8 @@ def entry_of(url: str, body: bytes, content_type: str, content_encoding: str) ->
         content = within_limit(_decompressed(body, content_encoding.strip().lower()))
     except PageError as error:
         return Entry(Page(url=url), failed=str(error))
+    if http_content_type_encoding(content_type):
+        content = html_to_unicode(content_type, content)[1].encode()
     return Entry(with_content(Page(url=url), content, _SUFFIXES[_media_type(content_type)]))
 
 
