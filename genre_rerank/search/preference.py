@@ -1,73 +1,25 @@
-"""The genres that a searcher wishes for, and the one definition of how they change a score."""
+"""The genres that a searcher prefers, with all that a program can do with them."""
 
-import math
-import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Protocol
+from typing import Any, Self
 
-import numpy as np
-
-from genre_rerank.arrays import Floats
 from genre_rerank.errors import PreferenceError
 from genre_rerank.model.result import Result
 from genre_rerank.pages.page import Page
 from genre_rerank.palette import Palette
+from genre_rerank.search import hits as readers
+from genre_rerank.search import reranking, rewriting
+from genre_rerank.search.classifying import Classifies, classified, palette_of
 from genre_rerank.search.fields import Fields
-from genre_rerank.search.stored import FIELD
-
-STRENGTH = 0.8
-SATURATION = 0.2
-_LEAST_FLOOR = 1e-3  # at 0, topical relevance could no longer order the pages held down
-_GENRE_TERM = re.compile(r'(?<!\S)(-?)genre:(?:"([^"]+)"|(\S+))', re.I)
+from genre_rerank.search.formula import Formula
+from genre_rerank.search.genre_terms import genre_terms
 
 
-class Classifies(Protocol):
-    """A `GenreModel`, or a `Classifier` that runs one in worker processes."""
+class Preference(Formula):
+    """`prefer` lifts genres and `avoid` lowers them; `only` and `without` filter on the labels.
 
-    @property
-    def palette(self) -> Palette: ...
-    def classify(self, pages: Iterable[Page]) -> Iterable[Result]: ...
-
-
-class Preference:
-    """`prefer` lifts genres and `avoid` lowers them; `only` and `without` filter on the label.
-
-        prefer = max(floor, max over preferred g of weight_g * min(1, P_g / saturation))
-        avoid  = min over avoided g of floor / max(floor, P_g)
-        score  = topical * prefer * avoid
-
-    The floor is `1 - strength`. Weights are scaled so that the largest is 1.
+    The value itself is a `Formula`, which knows nothing of queries, requests or hits.
     """
-
-    def __init__(
-        self,
-        prefer: Mapping[str, float] | Iterable[str] = (),
-        avoid: Iterable[str] = (),
-        only: Iterable[str] = (),
-        without: Iterable[str] = (),
-        *,
-        strength: float = STRENGTH,
-        saturation: float = SATURATION,
-        field: str = FIELD,
-    ) -> None:
-        weights = prefer if isinstance(prefer, Mapping) else dict.fromkeys(_names(prefer), 1.0)
-        for genre, weight in weights.items():
-            if not (isinstance(weight, int | float) and 0 < weight < math.inf):
-                raise PreferenceError(f"the weight of {genre!r} must be above 0, not {weight!r}")
-        if not 0 <= strength <= 1:
-            raise PreferenceError(f"strength must be from 0 to 1, not {strength}")
-        if not 0 < saturation <= 1:
-            raise PreferenceError(f"saturation must be above 0 and at most 1, not {saturation}")
-        self.prefer = {genre: weight / max(weights.values()) for genre, weight in weights.items()}
-        self.avoid, self.only, self.without = _names(avoid), _names(only), _names(without)
-        self.strength, self.saturation, self.field = strength, saturation, field
-        self.floor = max(_LEAST_FLOOR, round(1 - strength, 12))
-        if both := {*self.prefer, *self.only} & {*self.avoid, *self.without}:
-            raise PreferenceError(f"the genre {min(both)!r} is both wanted and unwanted")
-
-    def __repr__(self) -> str:
-        arguments = ", ".join(f"{key}={value!r}" for key, value in self._arguments().items())
-        return f"Preference({arguments})"
 
     @staticmethod
     def weights(terms: Iterable[str]) -> dict[str, float]:
@@ -81,70 +33,48 @@ class Preference:
                 raise PreferenceError(f"the weight in {term!r} is not a number") from None
         return weights
 
-    @property
-    def genres(self) -> set[str]:
-        return {*self.prefer, *self.avoid, *self.only, *self.without}
+    def with_query(self, query: str, palette: Palette | None = None) -> tuple[str, Self]:
+        """Move a query's `genre:forum` into `only` and its `-genre:product` into `without`.
 
-    def replace(self, **changes: Any) -> "Preference":
-        return Preference(**self._arguments() | changes)
-
-    def checked(self, palette: Palette) -> "Preference":
-        """This wish in the palette's spelling. Raises if it names a genre that is not there."""
-        return self.replace(
-            prefer={palette.resolve(genre): weight for genre, weight in self.prefer.items()},
-            avoid=map(palette.resolve, self.avoid),
-            only=map(palette.resolve, self.only),
-            without=map(palette.resolve, self.without),
-        )
-
-    def with_query(self, query: str) -> tuple[str, "Preference"]:
-        """Move a query's `genre:forum` into `only` and its `-genre:product` into `without`."""
-        only, without = list(self.only), list(self.without)
-        for minus, quoted, bare in _GENRE_TERM.findall(query):
-            (without if minus else only).append(quoted or bare)
-        topic = " ".join(_GENRE_TERM.sub(" ", query).split())
-        return topic, self.replace(only=only, without=without)
-
-    def factor(self, scores: Mapping[str, Any]) -> Floats:
-        """What a topical score is multiplied by. Takes numbers or arrays; a missing score is 0."""
-        prefer: Any = self.floor if self.prefer else 1.0
-        for genre, weight in self.prefer.items():
-            saturated = np.minimum(1, scores.get(genre, 0.0) / self.saturation)
-            prefer = np.maximum(prefer, weight * saturated)
-        avoid: Any = 1.0
-        for genre in self.avoid:
-            avoid = np.minimum(avoid, self.floor / np.maximum(self.floor, scores.get(genre, 0.0)))
-        return np.asarray(prefer * avoid)
-
-    def admits(self, labels: Sequence[str]) -> bool:
-        """Whether a page with these labels passes `only` and `without`."""
-        wanted = not self.only or any(label in self.only for label in labels)
-        return wanted and not any(label in self.without for label in labels)
+        With a palette, `music genre: rock` stays as words, since it names none of its genres.
+        """
+        topic, only, without = genre_terms(query, palette)
+        return topic, self.replace(only=[*self.only, *only], without=[*self.without, *without])
 
     def apply(self, body: Mapping[str, Any]) -> dict[str, Any]:
-        """Rewrite an Elasticsearch or OpenSearch request body to rank by this wish too."""
-        from genre_rerank.search.rewriting import rewrite
+        """Rewrite an Elasticsearch or OpenSearch request body to rank by this preference too."""
+        return rewriting.rewrite(body, self)
 
-        return rewrite(body, self)
+    def order(
+        self,
+        scores: Sequence[float | None],
+        genres: Sequence[Result | Page],
+        classify: Classifies | bool = True,
+    ) -> list[reranking.Placed]:
+        """The position and new score of each hit that passes the filters, the best first.
+
+        Give a hit's `Page` where its `Result` is not known. Pages are classified by the bundled
+        model, by the model that you pass, or not at all if you pass False.
+        """
+        if len(scores) != len(genres):
+            raise PreferenceError(f"there are {len(scores)} scores for {len(genres)} hits")
+        results = classified(genres, classify if self.genres else False)
+        palette = palette_of(results)
+        return reranking.order(self.checked(palette) if palette else self, scores, results)
 
     def rerank(
-        self,
-        hits: Iterable[Mapping[str, Any]],
-        classify: Classifies | bool = True,
-        fields: Fields | None = None,
-    ) -> list[dict[str, Any]]:
+        self, hits: Any, classify: Classifies | bool = True, fields: Fields | None = None
+    ) -> list[Any]:
         """Filter and reorder hits from any engine; each is copied and gets its new score.
 
-        A hit with no stored genre is classified from its `fields`: by the bundled model, by the
-        model that you pass, or not at all if you pass False.
+        A hit with no stored genre is classified from its `fields`, as in `order`.
         """
-        from genre_rerank.search.reranking import rerank
-
-        return rerank(hits, self, classify, fields or Fields())
-
-    def _arguments(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "floor"}
-
-
-def _names(genres: Iterable[str]) -> tuple[str, ...]:
-    return (genres,) if isinstance(genres, str) else tuple(dict.fromkeys(genres))
+        read = readers.read_hits(hits)
+        genres = [readers.genre_of(hit.document, self.field, fields or Fields()) for hit in read]
+        if self.genres and classify and read and all(each == Result() for each in genres):
+            raise PreferenceError(
+                f"no hit has the field {self.field!r} or any text to classify; return one of them "
+                "with the hits, or pass classify=False"
+            )
+        placed = self.order([hit.score for hit in read], genres, classify)
+        return [read[position].rescored(score) for position, score in placed]

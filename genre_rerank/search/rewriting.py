@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from genre_rerank.errors import PreferenceError
-from genre_rerank.search.preference import Preference
+from genre_rerank.search.formula import Formula
 from genre_rerank.search.stored import score_key
 
 Json: TypeAlias = dict[str, Any]
@@ -14,36 +14,42 @@ _NEVER_ZERO = {"match", "match_phrase", "multi_match"}
 _TINY = 1e-9
 
 
-def rewrite(body: Mapping[str, Any], wish: Preference) -> Json:
+def rewrite(body: Mapping[str, Any], preference: Formula) -> Json:
     _check(body)
     body = dict(body)
-    if wish.prefer or wish.avoid:
+    if preference.prefer or preference.avoid:
         _check_sort(body.get("sort"))
         query = body.get("query") or {"match_all": {}}
         if "min_score" in body:  # it was chosen for topical scores, so it must see them
             query = {"function_score": {"query": query, "min_score": body.pop("min_score")}}
-        body["query"] = _weighted(query, wish)
+        body["query"] = _weighted(query, preference)
         if "rescore" in body:
-            body["rescore"] = [_rescorer(each, wish) for each in _listed(body["rescore"])]
-    if wish.only or wish.without:
+            body["rescore"] = [_rescorer(each, preference) for each in _listed(body["rescore"])]
+    if preference.only or preference.without:
         # After the aggregations, so that facets still count the genres left out.
-        label = f"{wish.field}.label"
-        wanted = [{"terms": {label: list(wish.only)}}] if wish.only else []
-        unwanted = [{"terms": {label: list(wish.without)}}] if wish.without else []
+        wanted = [_labelled(preference.only, preference.field)] if preference.only else []
+        unwanted = [_labelled(preference.without, preference.field)] if preference.without else []
         own = _listed(body.get("post_filter"))
         body["post_filter"] = {"bool": {"filter": own + wanted, "must_not": unwanted}}
     return body
 
 
-def _weighted(query: Json, wish: Preference) -> Json:
+def _labelled(names: tuple[str, ...], field: str) -> Json:
+    levels = [{"terms": {f"{field}.{level}": list(names)}} for level in ("label", "subgenre")]
+    return {"bool": {"should": levels}}
+
+
+def _weighted(query: Json, preference: Formula) -> Json:
     if not query.keys() & _NEVER_ZERO:  # a filter scores 0, and 0 times any factor is 0
         query = {"bool": {"must": query, "should": {"match_all": {"boost": _TINY}}}}
-    if wish.prefer:
-        lifts = [each for genre in wish.prefer for each in _lifts(genre, wish)]
-        functions = [{"weight": wish.floor}, *lifts]
+    if preference.prefer:
+        lifts = [each for genre in preference.prefer for each in _lifts(genre, preference)]
+        functions = [{"weight": preference.floor}, *lifts]
         query = _function_score(query, functions, score_mode="max", max_boost=1.0)
-    if wish.avoid:
-        query = _function_score(query, [_drop(g, wish) for g in wish.avoid], score_mode="min")
+    if preference.avoid:
+        query = _function_score(
+            query, [_drop(g, preference) for g in preference.avoid], score_mode="min"
+        )
     return query
 
 
@@ -51,37 +57,37 @@ def _function_score(query: Json, functions: list[Json], **options: Any) -> Json:
     return {"function_score": {"query": query, "functions": functions, **options}}
 
 
-def _lifts(genre: str, wish: Preference) -> list[Json]:
-    field, weight = _score_field(genre, wish), wish.prefer[genre]
-    rising = {"field": field, "factor": weight / wish.saturation, "missing": 0}
+def _lifts(genre: str, preference: Formula) -> list[Json]:
+    field, weight = _score_field(genre, preference), preference.prefer[genre]
+    rising = {"field": field, "factor": weight / preference.saturation, "missing": 0}
     if weight == 1:  # `max_boost` saturates it, at half the cost of range filters
         return [{"field_value_factor": rising}]
     return [
-        {"filter": {"range": {field: {"gte": wish.saturation}}}, "weight": weight},
-        {"filter": {"range": {field: {"lt": wish.saturation}}}, "field_value_factor": rising},
+        {"filter": {"range": {field: {"gte": preference.saturation}}}, "weight": weight},
+        {"filter": {"range": {field: {"lt": preference.saturation}}}, "field_value_factor": rising},
     ]
 
 
-def _drop(genre: str, wish: Preference) -> Json:
-    field = _score_field(genre, wish)
+def _drop(genre: str, preference: Formula) -> Json:
+    field = _score_field(genre, preference)
     return {
-        "filter": {"range": {field: {"gt": wish.floor}}},
+        "filter": {"range": {field: {"gt": preference.floor}}},
         "field_value_factor": {"field": field, "modifier": "reciprocal", "missing": 1},
-        "weight": wish.floor,
+        "weight": preference.floor,
     }
 
 
-def _score_field(genre: str, wish: Preference) -> str:
-    return f"{wish.field}.scores.{score_key(genre)}"
+def _score_field(genre: str, preference: Formula) -> str:
+    return f"{preference.field}.scores.{score_key(genre)}"
 
 
-def _rescorer(rescorer: Any, wish: Preference) -> Any:
+def _rescorer(rescorer: Any, preference: Formula) -> Any:
     """A sum, mean, least or greatest of two scores carries the factor if both do."""
     match rescorer:
         case {"query": {"score_mode": "multiply"}}:
             return rescorer
         case {"query": {"rescore_query": dict(query)} as inner}:
-            return {**rescorer, "query": {**inner, "rescore_query": _weighted(query, wish)}}
+            return {**rescorer, "query": {**inner, "rescore_query": _weighted(query, preference)}}
     raise _needs_rerank("this kind of `rescore` replaces the query's scores")
 
 

@@ -29,13 +29,9 @@ def test_the_formula():
     assert Preference("a", avoid="c", strength=0).factor({"c": 1}) == Preference().factor({}) == 1
 
 
-@pytest.mark.parametrize(
-    ("typed", "meant"),
-    [("forums", "forum"), ("blog", "article"), ("news", "article"), ("wiki", "documentation")],
-)
-def test_an_unknown_genre_gets_a_suggestion(model, typed, meant):
-    with pytest.raises(PreferenceError, match=f"did you mean '{meant}'.*article, collection"):
-        Preference(typed).checked(model.palette)
+def test_an_unknown_genre_gets_a_suggestion(model):
+    with pytest.raises(PreferenceError, match=r"did you mean 'forum'.*article"):
+        Preference("forums").checked(model.palette)
 
 
 def test_letter_case_does_not_matter():

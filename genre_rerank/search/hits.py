@@ -1,0 +1,93 @@
+"""Hits as engines, clients and frameworks return them, read for reranking."""
+
+import copy
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+from genre_rerank.errors import PreferenceError
+from genre_rerank.model.result import Result
+from genre_rerank.pages.page import Page
+from genre_rerank.search.fields import Fields, lookup
+from genre_rerank.search.stored import from_stored, score_key
+
+# Where Qdrant, Haystack and most vector stores keep the rest of a hit's document.
+_METADATA_KEYS = ("payload", "metadata", "meta")
+
+
+class ReadHit(NamedTuple):
+    score: float | None
+    document: Mapping[str, Any]
+    rescored: Callable[[float], Any]
+    """Gives a copy of the hit, of its own type, with another score."""
+
+
+def read_hits(hits: Any) -> list[ReadHit]:
+    """From a list of hits, or from a server's whole response."""
+    response = getattr(hits, "body", hits)  # Elasticsearch's client wraps it
+    if isinstance(response, Mapping):
+        hits = lookup(response, "hits.hits")
+    if not isinstance(hits, Iterable) or isinstance(hits, str | bytes):
+        raise PreferenceError("rerank takes a list of hits, or a search response that has them")
+    return [_read(hit) for hit in hits]
+
+
+def genre_of(document: Mapping[str, Any], field: str, fields: Fields) -> Result | Page:
+    """The stored result, or else the page to classify, or else an empty result."""
+    if isinstance(stored := lookup(document, field), Mapping):
+        return from_stored(stored)
+    if "genre" in document and isinstance(scores := document.get("scores"), Mapping):
+        return from_stored(  # a hit of our own `search`
+            {
+                "label": document.get("genres") or document["genre"],
+                "subgenre": document.get("subgenres") or document.get("subgenre"),
+                "scores": {score_key(genre): score for genre, score in scores.items()},
+            }
+        )
+    return fields.page(document) if fields.has_content(document) else Result()
+
+
+def _read(hit: Any) -> ReadHit:
+    if isinstance(hit, Mapping):
+        return _read_dict(hit)
+    if hasattr(hit, "_d_"):  # the DSL of either client keeps a dict behind its attributes
+        return _read_dsl(hit) if hasattr(hit, "meta") else _read_dict(hit.to_dict())
+    if hasattr(hit, "score") or hasattr(hit, "metadata"):
+        return _read_object(hit)
+    raise PreferenceError(
+        f"a hit is a dict, or an object with a `score` or `metadata`, not a {type(hit).__name__}"
+    )
+
+
+def _read_dict(hit: Mapping[str, Any]) -> ReadHit:
+    key = "_score" if "_score" in hit or "_source" in hit else "score"
+    source = hit.get("_source")
+    document = source if isinstance(source, Mapping) else _with_metadata(hit)
+    return ReadHit(hit.get(key), document, lambda score: {**hit, key: score})
+
+
+def _read_dsl(hit: Any) -> ReadHit:
+    def rescored(score: float) -> Any:
+        twin = copy.deepcopy(hit)
+        twin.meta.score = score
+        return twin
+
+    return ReadHit(getattr(hit.meta, "score", None), hit.to_dict(), rescored)
+
+
+def _read_object(hit: Any) -> ReadHit:
+    holder = getattr(hit, "node", hit)  # LlamaIndex keeps the document beside the score
+    document = _with_metadata(vars(holder))
+    return ReadHit(getattr(hit, "score", None), document, partial(_rescored_object, hit))
+
+
+def _rescored_object(hit: Any, score: float) -> Any:
+    twin = copy.copy(hit)
+    if hasattr(hit, "score"):
+        object.__setattr__(twin, "score", score)  # it may be frozen
+    return twin
+
+
+def _with_metadata(hit: Mapping[str, Any]) -> Mapping[str, Any]:
+    inner = (hit[key] for key in _METADATA_KEYS if isinstance(hit.get(key), Mapping))
+    return {**hit, **next(inner, {})}
