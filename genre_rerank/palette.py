@@ -1,13 +1,13 @@
 """A palette is the set of genres that a model, and so an index, knows."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
-from genre_rerank.errors import PreferenceError
-from genre_rerank.glossary import USUAL, Meaning
+from genre_rerank.errors import ModelError, PreferenceError
+from genre_rerank.glossary import PHRASE_LISTS, USUAL, USUAL_FAMILIES, Meaning
 
 
 @dataclass(frozen=True)
@@ -18,15 +18,12 @@ class Palette:
     families: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     """The subgenres of each genre that has some."""
     glossary: Mapping[str, Meaning] = field(default_factory=dict, compare=False)
-    """The owner's own meanings. A name that is not here has its usual one, if any."""
+    """The owner's own meanings. Each adds to the name's usual meaning, if it has one."""
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "Palette":
         families = {name: tuple(members) for name, members in saved.get("families", {}).items()}
-        glossary = {
-            name: Meaning(meaning["description"], tuple(meaning["aliases"]))
-            for name, meaning in saved.get("glossary", {}).items()
-        }
+        glossary = {name: _meaning(parts) for name, parts in saved.get("glossary", {}).items()}
         return cls(tuple(saved["genres"]), saved["multilabel"], families, glossary)
 
     def to_json(self) -> dict[str, Any]:
@@ -55,26 +52,64 @@ class Palette:
         return self.multilabel == other.multilabel and set(other.names) <= set(self.names)
 
     def meaning(self, name: str) -> Meaning:
-        return self.glossary.get(name) or USUAL.get(name.casefold()) or Meaning()
+        return self.glossary.get(name, Meaning()).over(USUAL.get(name.casefold(), Meaning()))
 
     def description(self, name: str) -> str:
         return self.meaning(name).description
+
+    def with_glossary(self, glossary: Mapping[str, Meaning]) -> "Palette":
+        """This palette with its owner's meanings for some of its genres."""
+        added = {self.resolve(name): meaning for name, meaning in glossary.items()}
+        palette = replace(self, glossary={**self.glossary, **added})
+        for name, meaning in palette.glossary.items():
+            for alias in meaning.aliases:
+                if (other := palette.resolve(alias)) != name:
+                    raise ModelError(f"{alias!r} cannot be an alias of {name!r}: it is {other!r}")
+        return palette
 
     def resolve(self, name: str) -> str:
         """The palette's own spelling of a genre, a subgenre, or an alias of either."""
         wanted = name.strip().casefold()
         if wanted in self._spellings:
             return self._spellings[wanted]
-        meant = get_close_matches(wanted, self._spellings, n=1)
-        hint = f"; did you mean {self._spellings[meant[0]]!r}?" if meant else "."
+        suggestions = self._stand_ins | self._spellings
+        meant = get_close_matches(wanted, suggestions, n=1)
+        hint = f"; did you mean {suggestions[meant[0]]!r}?" if meant else "."
         raise PreferenceError(f"unknown genre {name!r}{hint} The genres are: {self}")
+
+    def stand_in(self, usual: str) -> str | None:
+        """Where a usual genre's pages go: under its name, an alias of it, or else its family."""
+        for spelling in (usual, *USUAL[usual].aliases):
+            if spelling in self._own_spellings:
+                return self._own_spellings[spelling]
+        family = next((name for name in USUAL_FAMILIES if usual in USUAL_FAMILIES[name]), None)
+        return self.stand_in(family) if family else None
+
+    @cached_property
+    def _own_spellings(self) -> dict[str, str]:
+        aliases = {alias: name for name, own in self.glossary.items() for alias in own.aliases}
+        spellings = aliases | {name: name for name in self.names}
+        return {spelling.casefold(): name for spelling, name in spellings.items()}
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
         aliases = {alias: name for name in self.names for alias in self.meaning(name).aliases}
-        spellings = aliases | {name: name for name in self.names}
-        return {spelling.casefold(): name for spelling, name in spellings.items()}
+        return aliases | self._own_spellings
+
+    @cached_property
+    def _stand_ins(self) -> dict[str, str]:
+        return {
+            spelling: name
+            for usual, meaning in USUAL.items()
+            if (name := self.stand_in(usual))
+            for spelling in (usual, *meaning.aliases)
+        }
 
     def __str__(self) -> str:
         members = {genre: f" ({', '.join(names)})" for genre, names in self.families.items()}
         return ", ".join(genre + members.get(genre, "") for genre in self.genres)
+
+
+def _meaning(saved: Mapping[str, Any]) -> Meaning:
+    phrases = {part: tuple(saved.get(part, ())) for part in PHRASE_LISTS}
+    return Meaning(saved["description"], **phrases)

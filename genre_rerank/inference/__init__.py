@@ -1,0 +1,1 @@
+"""Reads from a query's own words which genres it asks for."""

@@ -1,0 +1,79 @@
+"""Gathers a palette's cues into one table."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from genre_rerank.glossary import USUAL, Meaning
+from genre_rerank.glossary_file import read_glossary
+from genre_rerank.inference.words import phrase_of
+from genre_rerank.palette import Palette
+
+CUE_CONFIDENCE = 0.95
+WEAK_CUE_CONFIDENCE = 0.75
+_LANGUAGES = Path(__file__).with_name("languages")
+_CATCH_ALL_NAMES = {"other", "others", "misc", "miscellaneous", "general", "rest", "unknown"}
+
+Phrase: TypeAlias = tuple[str, ...]
+
+
+class Cue(NamedTuple):
+    """An idiom is a cue for no genre."""
+
+    genres: tuple[str, ...] = ()
+    confidence: float = 0.0
+
+
+class CueTable(NamedTuple):
+    cues: dict[Phrase, Cue]
+    beginnings: frozenset[Phrase]
+    """Every phrase that a cue begins with, so that a search for one can stop early."""
+
+
+def cue_table(palette: Palette) -> CueTable:
+    # Palettes that differ only in their glossaries are equal, so the glossary joins the key.
+    return _cue_table(palette, tuple(palette.glossary.items()))
+
+
+@lru_cache(maxsize=16)
+def _cue_table(palette: Palette, glossary: tuple[tuple[str, Meaning], ...]) -> CueTable:
+    usual = [
+        (name, meaning)
+        for language in _languages()
+        for genre, meaning in language.items()
+        if (name := palette.stand_in(genre))
+    ]
+    named = [(name, _named(name)) for name in palette.names if name.casefold() not in USUAL]
+    cues = _cues(usual) | _cues(named) | _cues(glossary)
+    beginnings = {phrase[:length] for phrase in cues for length in range(1, len(phrase) + 1)}
+    return CueTable(cues, frozenset(beginnings))
+
+
+@cache
+def _languages() -> list[Mapping[str, Meaning]]:
+    return [read_glossary(path) for path in sorted(_LANGUAGES.glob("*.toml"))]
+
+
+def _named(name: str) -> Meaning:
+    """An owner's genre is asked for by its name, in the singular or the plural."""
+    if name.casefold() in _CATCH_ALL_NAMES:
+        return Meaning()
+    spoken = name.replace("_", " ").replace(".", " ")
+    return Meaning(cues=(spoken, spoken + "s", spoken.removesuffix("s")))
+
+
+def _cues(meanings: Iterable[tuple[str, Meaning]]) -> dict[Phrase, Cue]:
+    """Genres that share a phrase are all asked for by it, with the lowest of their confidences."""
+    cues: dict[Phrase, Cue] = {}
+    idioms: dict[Phrase, Cue] = {}
+    for name, meaning in meanings:
+        confidences = dict.fromkeys(meaning.cues, CUE_CONFIDENCE)
+        confidences |= dict.fromkeys(meaning.weak_cues, WEAK_CUE_CONFIDENCE)
+        for text, confidence in confidences.items():
+            phrase = phrase_of(text)
+            shared = cues.get(phrase, Cue((), confidence))
+            genres = tuple(dict.fromkeys((*shared.genres, name)))
+            cues[phrase] = Cue(genres, min(confidence, shared.confidence))
+        idioms |= {phrase_of(text): Cue() for text in meaning.idioms}
+    return cues | idioms

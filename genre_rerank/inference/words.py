@@ -1,0 +1,43 @@
+"""Splits queries and cues into words that can be compared."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+START, END = "^", "$"
+REST = "..."
+
+# Each of these is one word, so that no cue is found inside it.
+_WORD = re.compile(
+    r"""(?<!\S)(?:-|genre:)(?:"[^"]*"|\S+)  # an excluded word, or a genre term
+    | ["“„«][^"“„«”»]*["“”»]                # a quoted phrase
+    | \w[\w\u0300-\u036f]*(?:[./]\w+)*      # a word, or a name such as video.js
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_ACCENT = re.compile(r"[\u0300-\u036f]")
+
+
+class Word(NamedTuple):
+    text: str
+    """In lower case and without accents, which searchers often leave out."""
+    start: int
+    end: int
+
+
+def words_of(text: str) -> list[Word]:
+    return [Word(_folded(match[0]), *match.span()) for match in _WORD.finditer(text)]
+
+
+def phrase_of(cue: str) -> tuple[str, ...]:
+    """A cue's words, with `START` or `END` among them if it counts only there."""
+    phrase = tuple(word.text for word in words_of(cue))
+    if cue.endswith(REST):
+        return (START, *phrase)
+    return (*phrase, END) if cue.startswith(REST) else phrase
+
+
+def _folded(word: str) -> str:
+    if word.isascii():
+        return word.lower()
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", word.casefold())).replace("ł", "l")

@@ -1,0 +1,28 @@
+"""An inferrer reads from a query's own words which genres it asks for."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+from genre_rerank.palette import Palette
+
+
+@dataclass(frozen=True)
+class Inference:
+    topic: str
+    """What to search for."""
+    genres: tuple[str, ...] = ()
+    """The genres that the query asks for, best first. Most queries ask for none."""
+    confidence: float = 0.0
+    """From 0 to 1. It scales the strength of the preference."""
+    cue: str = ""
+    """The words that asked for the genres, as the query has them."""
+
+
+class Inferrer(ABC):
+    """A plugin's inferrer replaces the built-in one. It is made once, with no arguments."""
+
+    name: ClassVar[str]
+
+    @abstractmethod
+    def infer(self, query: str, palette: Palette) -> Inference: ...
