@@ -10,7 +10,7 @@ from genre_rerank import Page, Result
 from genre_rerank_tools.cli.options import AsJson, Sources, Work, entries_of
 from genre_rerank_tools.cli.tally import Tally
 from genre_rerank_tools.cli.terminal import plain, print_json
-from genre_rerank_tools.replies import classification
+from genre_rerank_tools.interface.replies import classification
 from genre_rerank_tools.sources.reading import count_entries
 from genre_rerank_tools.workers.tasks import Verdict, judge
 
