@@ -11,22 +11,29 @@ from genre_rerank.errors import (
     describe,
 )
 from genre_rerank.glossary import Meaning
+from genre_rerank.glossary_file import read_glossary
+from genre_rerank.inference.inferring import infer
 from genre_rerank.model.explaining import Explanation
 from genre_rerank.model.genre_model import GenreModel
 from genre_rerank.model.result import Result
 from genre_rerank.pages.area import Area
+from genre_rerank.pages.decoding import decode
 from genre_rerank.pages.page import Page
 from genre_rerank.pages.parsing import MAX_PAGE_BYTES
+from genre_rerank.pages.site import site_of
 from genre_rerank.palette import Palette
 from genre_rerank.plugin_api.featurizer import Features, Featurizer, featurizer
 from genre_rerank.plugin_api.hooks import hookimpl
+from genre_rerank.plugin_api.inferrer import Inference, Inferrer
 from genre_rerank.plugin_api.learner import Learner, TrainingSet
 from genre_rerank.plugin_api.method import Block, Method
 from genre_rerank.plugin_api.registry import PLUGIN_FILES_VARIABLE, Registry
 from genre_rerank.plugin_api.rows import SparseRow, hash_names
+from genre_rerank.search.classifying import Classifies
 from genre_rerank.search.enricher import Enricher
 from genre_rerank.search.fields import PARTS, Fields, lookup
 from genre_rerank.search.preference import Preference
+from genre_rerank.search.reranking import Placed
 from genre_rerank.search.stored import (
     FIELD,
     META_KEY,
@@ -44,6 +51,7 @@ __all__ = [
     "PLUGIN_FILES_VARIABLE",
     "Area",
     "Block",
+    "Classifies",
     "Enricher",
     "Explanation",
     "Features",
@@ -52,6 +60,8 @@ __all__ = [
     "Floats",
     "GenreModel",
     "GenreRerankError",
+    "Inference",
+    "Inferrer",
     "Ints",
     "Learner",
     "Mask",
@@ -62,6 +72,7 @@ __all__ = [
     "Page",
     "PageError",
     "Palette",
+    "Placed",
     "PluginError",
     "Preference",
     "PreferenceError",
@@ -69,13 +80,17 @@ __all__ = [
     "Result",
     "SparseRow",
     "TrainingSet",
+    "decode",
     "describe",
     "featurizer",
     "from_stored",
     "hash_names",
     "hookimpl",
+    "infer",
     "lookup",
     "palette_in",
+    "read_glossary",
+    "site_of",
     "to_mapping",
     "to_stored",
 ]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import pluggy
 
 from genre_rerank.plugin_api.featurizer import Featurizer
+from genre_rerank.plugin_api.inferrer import Inferrer
 from genre_rerank.plugin_api.learner import Learner
 from genre_rerank.plugin_api.method import Method
 
@@ -26,3 +27,8 @@ def register_learners() -> Iterable[type[Learner]]:  # type: ignore[empty-body]
 @hookspec
 def register_methods() -> Iterable[Method]:  # type: ignore[empty-body]
     """Return methods: named recipes of featurizers and a learner."""
+
+
+@hookspec
+def register_inferrers() -> Iterable[type[Inferrer]]:  # type: ignore[empty-body]
+    """Return one inferrer class, to replace the built-in reading of queries."""

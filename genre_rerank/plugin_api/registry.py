@@ -17,14 +17,20 @@ import pluggy
 from genre_rerank.errors import PluginError, describe
 from genre_rerank.plugin_api import hooks
 from genre_rerank.plugin_api.featurizer import Featurizer
+from genre_rerank.plugin_api.inferrer import Inferrer
 from genre_rerank.plugin_api.learner import Learner
 from genre_rerank.plugin_api.method import Method
 
 PLUGIN_FILES_VARIABLE = "GENRE_RERANK_PLUGINS"
 DISTRIBUTION = "genre-rerank"
 
-Kind: TypeAlias = Literal["featurizer", "learner", "method"]
-_BASES: dict[Kind, type] = {"featurizer": Featurizer, "learner": Learner, "method": Method}
+Kind: TypeAlias = Literal["featurizer", "learner", "method", "inferrer"]
+_BASES: dict[Kind, type] = {
+    "featurizer": Featurizer,
+    "learner": Learner,
+    "method": Method,
+    "inferrer": Inferrer,
+}
 
 
 @dataclass(frozen=True)
@@ -69,6 +75,15 @@ class Registry:
 
     def method(self, name: str) -> Method:
         return cast(Method, self._find("method", name))
+
+    def inferrer(self) -> type[Inferrer] | None:
+        """The inferrer that a plugin offers in place of the built-in one, if any does."""
+        match [found for found in self.registrations() if found.kind == "inferrer"]:
+            case [found]:
+                return cast(type[Inferrer], found.item)
+            case [first, second, *_]:
+                raise PluginError(f"{first.origin} and {second.origin} both offer an inferrer")
+        return None
 
     def registrations(self) -> list[Registration]:
         while self._waiting:
