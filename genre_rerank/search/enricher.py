@@ -1,12 +1,26 @@
 """The indexing hook: adds genre scores to documents on their way into an index."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+import warnings
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import Any, TypeAlias
 
+from genre_rerank.errors import GenreRerankError
 from genre_rerank.model.genre_model import GenreModel
 from genre_rerank.model.result import Result
+from genre_rerank.search.chunks import MAX_CHUNKS, group_chunks, join_chunks
+from genre_rerank.search.content import Content, page_digest
 from genre_rerank.search.fields import Fields
 from genre_rerank.search.stored import FIELD, checked_field, to_mapping, to_stored
+
+BATCH = 64
+REMEMBERED_PAGES = 10_000
+
+Batch: TypeAlias = list[tuple[dict[str, Any], Content]]
+Scored: TypeAlias = tuple[Result, str]
+"""A page's result, and the digest of what it was computed from."""
 
 
 class Enricher:
@@ -25,22 +39,95 @@ class Enricher:
         self.model = model or GenreModel.load()
         self.fields = Fields(url, title, text, html)
         self.field = checked_field(field)
+        self._fields_are_checked = False
 
     def __call__(self, documents: Iterable[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
-        """Lazily yield a copy of every document, in order, with its genre field."""
-        for document in documents:
-            yield {**document, self.field: self.stored(self.classify(document))}
+        """Lazily yield a copy of every document, in order, with its genre field.
+
+        Documents with one URL are chunks of one page, and all get that page's result.
+        """
+        recent: OrderedDict[str, Scored] = OrderedDict()
+        for batch in self._batches(documents):
+            self._check_fields([document for document, _ in batch])
+            scored = self._score([content for _, content in batch])
+            for number, (document, content) in enumerate(batch):
+                result, inputs = _shared(content.page_key, scored[number], recent)
+                yield document | {self.field: self.stored(self._blamed(result, document), inputs)}
 
     def classify(self, document: Mapping[str, Any]) -> Result:
         return self.model.classify([self.fields.page(document)])[0]
 
-    def stored(self, result: Result) -> dict[str, Any]:
+    def stored(self, result: Result, inputs: str | None = None) -> dict[str, Any]:
         """A result as the value of the genre field."""
-        return to_stored(result, self.model.palette, self.model.id)
+        return to_stored(result, self.model.palette, self.model.id, inputs)
 
     def mapping(self, current: Mapping[str, Any] | None = None) -> dict[str, Any]:
-        """The body for `put_mapping`.
+        """The body for `put_mapping`, or the `mappings` of a template.
 
         A server replaces `_meta` whole, so pass the index's `current` mapping if it has one.
         """
-        return to_mapping(self.model.palette, self.field, current or {})
+        return to_mapping(self.model.palette, self.field, current or {}, fields=self.fields.named)
+
+    def _batches(self, documents: Iterable[Mapping[str, Any]]) -> Iterator[Batch]:
+        """A list is taken whole, as its chunks may be anywhere. A stream is cut between pages."""
+        is_stream = not isinstance(documents, Sequence)
+        batch: Batch = []
+        last_key = None
+        for document in documents:
+            content = self.fields.content(document)
+            key = content.page_key
+            if is_stream and len(batch) >= (MAX_CHUNKS if key and key == last_key else BATCH):
+                yield batch
+                batch = []
+            batch.append((dict(document), content))
+            last_key = key
+        if batch:
+            yield batch
+
+    def _score(self, contents: list[Content]) -> dict[int, Scored]:
+        pages = group_chunks(content.page_key for content in contents)
+        results = self.model.classify(join_chunks([contents[n] for n in page]) for page in pages)
+        scored: dict[int, Scored] = {}
+        for page, result in zip(pages, results, strict=True):
+            scored |= dict.fromkeys(page, (result, page_digest([contents[n].digest for n in page])))
+        return scored
+
+    def _check_fields(self, documents: list[dict[str, Any]]) -> None:
+        """Once, on the first documents: with a misspelt field, every result would be wrong."""
+        if self._fields_are_checked:
+            return
+        for part, path in self.fields.named.items():
+            if path and not any(self.fields.found_in(each, part) for each in documents):
+                self._refuse_if_misspelt(part, path, documents[0])
+        self._fields_are_checked = True
+        if self.fields.url != "" and not any(self.fields.found_in(d, "url") for d in documents):
+            warnings.warn(
+                "found no URL in the documents, so genres are less accurate and chunks are judged "
+                "one by one; name its field with Enricher(url=...)",
+                stacklevel=3,
+            )
+
+    def _refuse_if_misspelt(self, part: str, path: str, document: dict[str, Any]) -> None:
+        unread = [name for name in map(str, document) if name not in self.fields.all_paths()]
+        alike = get_close_matches(path, unread, n=1, cutoff=0.75)
+        if meant := alike[0] if alike else Fields().found_in(document, part):
+            raise GenreRerankError(f"the documents have no field {path!r}; did you mean {meant!r}?")
+
+    def _blamed(self, result: Result, document: dict[str, Any]) -> Result:
+        """Where there was nothing to read, the error names the field that is missing."""
+        if result.genres or self.fields.has_content(document):
+            return result
+        named = self.fields.text or self.fields.html
+        missing = f"field {named!r}" if named else "text or HTML under a usual name"
+        return replace(result, error=f"the document has no {missing}")
+
+
+def _shared(page_key: str | None, scored: Scored, recent: OrderedDict[str, Scored]) -> Scored:
+    """A chunk that comes late in a stream gets the result that its page already has."""
+    if page_key is None:
+        return scored
+    if scored[0].genres:
+        recent.setdefault(page_key, scored)
+    if len(recent) > REMEMBERED_PAGES:
+        recent.popitem(last=False)
+    return recent.get(page_key, scored)

@@ -1,21 +1,31 @@
 """Which fields of a user's document hold the page."""
 
-import base64
-import binascii
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from genre_rerank.pages.page import Page
+from genre_rerank.search.content import Content
 
-# What Elastic Open Crawler, Nutch, StormCrawler and FSCrawler call them, and the plain names.
+# The plain names, those of the crawlers, and those of LangChain, LlamaIndex and Haystack.
 USUAL_NAMES = {
-    "url": ("url", "file.url"),
-    "title": ("title", "meta.title"),
-    "text": ("text", "body", "content", "body_content"),
-    "html": ("html", "full_html", "binaryContent", "attachment"),
+    "url": (
+        *("url", "file.url", "metadata.url", "metadata.sourceURL", "meta.url"),
+        *("metadata.source", "metadata.file_path", "meta.file_path", "file_path"),
+    ),
+    "title": ("title", "meta.title", "metadata.title"),
+    "text": (
+        *("text", "body", "content", "body_content", "page_content", "markdown"),
+        *("passages.text", "chunks.text"),
+    ),
+    "html": ("rawHtml", "html", "full_html", "binaryContent", "attachment"),
 }
 PARTS = tuple(USUAL_NAMES)
+# Where a splitter records a chunk's place in its page.
+POSITIONS = (
+    *("metadata.start_index", "metadata.chunk_index", "meta.split_id"),
+    *("start_char_idx", "chunk_index", "split_id"),
+)
 
 
 @dataclass(frozen=True)
@@ -27,13 +37,21 @@ class Fields:
     text: str | None = None
     html: str | None = None
 
+    @property
+    def named(self) -> dict[str, str]:
+        """The path of each part that is not left to the usual names."""
+        return {part: path for part in PARTS if (path := getattr(self, part)) is not None}
+
     def paths(self, part: str) -> tuple[str, ...]:
         """Where to look for `url`, `title`, `text` or `html`, in order."""
         named: str | None = getattr(self, part)
-        return USUAL_NAMES[part] if named is None else (named,) if named else ()
+        if named is None:
+            return USUAL_NAMES[part]
+        return (named,) if named else ()
 
     def all_paths(self) -> list[str]:
-        return [path for part in PARTS for path in self.paths(part)]
+        """Every path that `content` reads."""
+        return [*(path for part in PARTS for path in self.paths(part)), *POSITIONS]
 
     def found_in(self, document: Mapping[str, Any], part: str) -> str | None:
         """The first of a part's paths that the document has, even if it is empty there."""
@@ -43,50 +61,53 @@ class Fields:
     def has_content(self, document: Mapping[str, Any]) -> bool:
         return bool(self.found_in(document, "text") or self.found_in(document, "html"))
 
-    def page(self, document: Mapping[str, Any]) -> Page:
+    def content(self, document: Mapping[str, Any]) -> Content:
         url, title, text, html = (self._strings(document, part) for part in PARTS)
-        return Page(
-            url=_text(url[:1]),
-            title=_text(title[:1]),
-            text=text[0] if len(text) == 1 else _text(text),
-            html=_markup(html[0], guess=self.html is None) if html else None,
+        positions = (lookup(document, path) for path in POSITIONS)
+        return Content(
+            url=_joined(url[:1]),
+            title=_joined(title[:1]),
+            text=text[0] if len(text) == 1 else _joined(text),
+            html=html[0] if html else "",
+            html_is_named=self.html is not None,
+            position=next((each for each in positions if isinstance(each, int)), 0),
         )
+
+    def page(self, document: Mapping[str, Any]) -> Page:
+        return self.content(document).page()
 
     def _strings(self, document: Mapping[str, Any], part: str) -> list[str | bytes]:
         for path in self.paths(part):
-            value = lookup(document, path)
-            values = value if isinstance(value, list | tuple) else [value]
-            if strings := [each for each in values if each and isinstance(each, str | bytes)]:
+            if (value := lookup(document, path)) is None:
+                continue
+            if strings := [v for v in _flat(value) if v and isinstance(v, str | bytes)]:
                 return strings
         return []
 
 
 def lookup(document: Any, path: str) -> Any:
-    """The value at a dotted path, whether it is stored as `a.b`, as `a: {b}`, or in a mixture."""
-    if not isinstance(document, Mapping):
+    """The value at a dotted path, whether it is stored as `a.b`, as `a: {b}`, or in a mixture.
+
+    A path through a list of objects gives the list of their values.
+    """
+    if isinstance(document, list | tuple):
+        values = _flat([lookup(each, path) for each in document])
+        return [value for value in values if value is not None] or None
+    if not isinstance(document, dict | Mapping):
         return None
-    if (value := document.get(path)) is not None:
-        return value
-    dot = path.find(".")
-    while dot >= 0 and value is None:
-        value = lookup(document.get(path[:dot]), path[dot + 1 :])
+    value, dot = document.get(path), path.find(".")
+    while value is None and dot >= 0:
+        if (inner := document.get(path[:dot])) is not None:
+            value = lookup(inner, path[dot + 1 :])
         dot = path.find(".", dot + 1)
     return value
 
 
-def _text(values: list[str | bytes]) -> str:
+def _flat(value: Any) -> list[Any]:
+    if isinstance(value, list | tuple):
+        return [leaf for each in value for leaf in _flat(each)]
+    return [value]
+
+
+def _joined(values: list[str | bytes]) -> str:
     return "\n".join(v if isinstance(v, str) else v.decode(errors="replace") for v in values)
-
-
-def _markup(value: str | bytes, guess: bool) -> str | bytes | None:
-    """Crawlers keep the original file here, often in base64, and it may be a PDF."""
-    content = value
-    if isinstance(value, str) and "<" not in value:
-        try:
-            content = base64.b64decode("".join(value.split()), validate=True)
-        except (binascii.Error, ValueError):
-            return None if guess else value
-    if isinstance(content, str):
-        return None if content.startswith("%PDF-") else content
-    is_markup = content[:1000].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
-    return content if is_markup or (content is value and not guess) else None

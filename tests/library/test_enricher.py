@@ -29,8 +29,8 @@ def test_the_crawlers_fields_are_found(model, document):
 def test_it_is_lazy_and_yields_failed_documents_too(model):
     documents = ({"n": n, "doc": {"words": "%PDF-" if n % 2 else THREAD_TEXT}} for n in count())
     good, bad = islice(Enricher(model, text="doc.words", field="kind")(documents), 2)
-    assert good["kind"].keys() == {"label", "scores", "model", "format"}
-    assert bad["kind"].keys() == {"error", "model", "format"}
+    assert good["kind"].keys() == {"label", "subgenre", "scores", "inputs", "model", "format"}
+    assert bad["kind"]["error"] and "scores" not in bad["kind"]
 
 
 def test_the_mapping_keeps_the_owners_meta(model):
@@ -38,5 +38,5 @@ def test_the_mapping_keeps_the_owners_meta(model):
 
 
 def test_a_newer_stored_format_is_refused():
-    with pytest.raises(GenreRerankError, match="format 2"):
-        from_stored({"format": 2})
+    with pytest.raises(GenreRerankError, match="format 3"):
+        from_stored({"format": 3})

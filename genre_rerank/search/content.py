@@ -1,0 +1,71 @@
+"""What a user's document holds of a page: the whole of it, or one chunk."""
+
+import base64
+import binascii
+import hashlib
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from genre_rerank.pages.page import Page
+
+# A loader may give a word such as "upload" as the source, or the table that many pages came from.
+_PAGE_ADDRESS = re.compile(r"/|\.(pdf|mdx?|rst|txt|html?|docx?|pptx?)$", re.I)
+_TABLES = (".csv", ".tsv", ".json", ".jsonl", ".parquet")
+
+
+class Content(NamedTuple):
+    """The values as they are stored, so it is cheap to make, to compare and to send to a worker."""
+
+    url: str = ""
+    title: str = ""
+    text: str | bytes = ""
+    html: str | bytes = ""
+    html_is_named: bool = False
+    """False if `html` was only found under a usual name, where anything may be."""
+    position: int = 0
+    """A chunk's place in its page, if the splitter recorded it."""
+
+    @property
+    def page_key(self) -> str | None:
+        """What the chunks of one page have in common. None if this can only be a page by itself."""
+        if self.html or self.url.lower().endswith(_TABLES) or not _PAGE_ADDRESS.search(self.url):
+            return None
+        return self.url
+
+    @property
+    def digest(self) -> str:
+        """Changes whenever the content does. The HTML's part comes last, after a hyphen."""
+        digest = _hash(self.url, self.title, self.text, str(self.position))
+        return f"{digest}-{_hash(self.html)}" if self.html else digest
+
+    def page(self) -> Page:
+        html = _markup(self.html, guess=not self.html_is_named) if self.html else None
+        return Page(url=self.url, title=self.title, text=self.text, html=html)
+
+
+def page_digest(digests: Sequence[str]) -> str:
+    """One digest for a page, from those of its chunks in any order."""
+    return digests[0] if len(digests) == 1 else _hash(*sorted(digests))
+
+
+def _hash(*values: str | bytes) -> str:
+    state = hashlib.sha256()
+    for value in values:
+        state.update(value.encode(errors="surrogatepass") if isinstance(value, str) else value)
+        state.update(b"\0")
+    return state.hexdigest()[:16]
+
+
+def _markup(value: str | bytes, guess: bool) -> str | bytes | None:
+    """Crawlers keep the original file here, often in base64, and it may be a PDF."""
+    content = value
+    if isinstance(value, str) and "<" not in value:
+        try:
+            content = base64.b64decode("".join(value.split()), validate=True)
+        except (binascii.Error, ValueError):
+            return None if guess else value
+    if isinstance(content, str):
+        return None if content.startswith("%PDF-") else content
+    is_markup = content[:1000].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
+    return content if is_markup or (content is value and not guess) else None
