@@ -35,8 +35,9 @@ VERSIONS = {
     "elasticsearch-secured": "9.2.4",  # with TLS and passwords
 }
 SHA256 = {
-    "8.19.21": "215d5f3dbf0609a149f6218a9e47b6ae2df34ebbff3c5754e35f15a5e5393c8a",
-    "9.2.4": "af7b81fe31627c7523b2546351cd4e47310faa6a72c8db8dc8f7a191e871cfaf",
+    "opensearch-knn-3.5.0.0.zip": "99fdf3ac9ef95974e276298b83a58532bf21ba13bd5fd96a4b59465b7e613309",
+    "elasticsearch-8.19.21.zip": "215d5f3dbf0609a149f6218a9e47b6ae2df34ebbff3c5754e35f15a5e5393c8a",
+    "elasticsearch-9.2.4.zip": "af7b81fe31627c7523b2546351cd4e47310faa6a72c8db8dc8f7a191e871cfaf",
 }
 SECURED = "elasticsearch-secured"
 USERS = {  # the least privileges that the docs name
@@ -45,7 +46,7 @@ USERS = {  # the least privileges that the docs name
     "rerun": "read view_index_metadata index maintenance",
 }
 USUAL = [name for name in VERSIONS if name != "opensearch-2"]
-MAVEN = "https://repo1.maven.org/maven2/org/elasticsearch/distribution/integ-test-zip/elasticsearch"
+MAVEN = "https://repo1.maven.org/maven2/org"
 NOBODY = 65534  # the servers refuse to run as root, and this user must be able to reach HOME
 HOME = Path(os.environ.get("GENRE_RERANK_SERVERS", f"{tempfile.gettempdir()}/genre-rerank-servers"))
 CERTIFICATE, PASSWORD = HOME / SECURED / "config/node.pem", HOME / SECURED / "password"
@@ -141,18 +142,25 @@ def _install_opensearch(name: str, home: Path) -> None:
         (home / part).symlink_to(package / part)
     agent = "-javaagent:agent/opensearch-agent.jar" if (package / "agent").exists() else ""
     (home / "config/jvm.options").write_text(agent or "18-:-Djava.security.manager=allow")
+    if name == "opensearch-3":  # its `lucene` engine needs no native library
+        _unpack("opensearch/plugin", "opensearch-knn", f"{VERSIONS[name]}.0", home / "plugins/knn")
 
 
 def _install_elasticsearch(name: str, home: Path) -> None:
     version = VERSIONS[name]
-    with urllib.request.urlopen(f"{MAVEN}/{version}/elasticsearch-{version}.zip") as reply:
-        download = reply.read()
-    if hashlib.sha256(download).hexdigest() != SHA256[version]:
-        sys.exit(f"the download of Elasticsearch {version} has the wrong checksum")
-    zipfile.ZipFile(io.BytesIO(download)).extractall(HOME)
+    _unpack("elasticsearch/distribution/integ-test-zip", "elasticsearch", version, HOME)
     (HOME / f"elasticsearch-{version}").rename(home)
     for script in (home / "bin").iterdir():
         script.chmod(0o755)
+
+
+def _unpack(group: str, artifact: str, version: str, folder: Path) -> None:
+    file = f"{artifact}-{version}.zip"
+    with urllib.request.urlopen(f"{MAVEN}/{group}/{artifact}/{version}/{file}") as reply:
+        download = reply.read()
+    if hashlib.sha256(download).hexdigest() != SHA256[file]:
+        sys.exit(f"the download of {file} has the wrong checksum")
+    zipfile.ZipFile(io.BytesIO(download)).extractall(folder)
 
 
 def _configure(product: str, home: Path) -> None:
