@@ -3,19 +3,17 @@
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from genre_rerank.glossary import USUAL, Meaning
 from genre_rerank.glossary_file import read_glossary
-from genre_rerank.inference.words import phrase_of
+from genre_rerank.inference.words import REST, Phrase, phrase_of, unanchored
 from genre_rerank.palette import Palette
 
 CUE_CONFIDENCE = 0.95
 WEAK_CUE_CONFIDENCE = 0.75
 _LANGUAGES = Path(__file__).with_name("languages")
 _CATCH_ALL_NAMES = {"other", "others", "misc", "miscellaneous", "general", "rest", "unknown"}
-
-Phrase: TypeAlias = tuple[str, ...]
 
 
 class Cue(NamedTuple):
@@ -45,7 +43,7 @@ def _cue_table(palette: Palette, glossary: tuple[tuple[str, Meaning], ...]) -> C
         if (name := palette.stand_in(genre))
     ]
     named = [(name, _named(name)) for name in palette.names if name.casefold() not in USUAL]
-    cues = _cues(usual) | _cues(named) | _cues(glossary)
+    cues = _overlaid(_overlaid(_cues(usual), _cues(named)), _cues(glossary))
     beginnings = {phrase[:length] for phrase in cues for length in range(1, len(phrase) + 1)}
     return CueTable(cues, frozenset(beginnings))
 
@@ -60,7 +58,14 @@ def _named(name: str) -> Meaning:
     if name.casefold() in _CATCH_ALL_NAMES:
         return Meaning()
     spoken = name.replace("_", " ").replace(".", " ")
-    return Meaning(cues=(spoken, spoken + "s", spoken.removesuffix("s")))
+    forms = (spoken, spoken + "s", spoken.removesuffix("s"))
+    return Meaning(cues=(*forms, *(f"{REST} {form}" for form in forms)))
+
+
+def _overlaid(under: dict[Phrase, Cue], over: dict[Phrase, Cue]) -> dict[Phrase, Cue]:
+    """The upper layer takes its phrases for itself, wherever in a query the lower had them."""
+    taken = set(map(unanchored, over))
+    return {phrase: cue for phrase, cue in under.items() if unanchored(phrase) not in taken} | over
 
 
 def _cues(meanings: Iterable[tuple[str, Meaning]]) -> dict[Phrase, Cue]:

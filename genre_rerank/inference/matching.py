@@ -1,40 +1,52 @@
 """The built-in inferrer: finds the palette's cues in a query, and follows the surest."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from genre_rerank.inference.cues import Cue, CueTable, cue_table
-from genre_rerank.inference.words import END, START, Word, words_of
+from genre_rerank.inference.words import END, START, Phrase, words_of
 from genre_rerank.palette import Palette
 from genre_rerank.plugin_api.inferrer import Inference, Inferrer
 
-MAX_QUERY_LENGTH = 300  # more than this is pasted text, whose words ask for nothing
+MAX_WORDS = 32  # more than this is pasted text, whose words ask for nothing
 _NEGATIONS = set("no not without except excluding ohne kein keine sans sin senza sem bez".split())
+_DETERMINERS = set("a an my your our this".split())
 _PADDING = set("the a an free online pdf new latest official please gratis kostenlos".split())
 
 
 class _Match(NamedTuple):
+    """A cue in a query, with the positions of its first and last words."""
+
+    cue: Cue
     first: int
     last: int
-    cue: Cue
+    closing: bool = False
+    """Whether the cue is one that must end the query."""
 
-    def lies_within(self, other: "_Match") -> bool:
-        return other is not self and other.first <= self.first and self.last <= other.last
+    @property
+    def length(self) -> int:
+        return self.last - self.first + 1
+
+    def hides(self, other: "_Match") -> bool:
+        """An idiom hides the cues within it, and a cue the shorter ones."""
+        covers = self.first <= other.first and other.last <= self.last
+        return covers and (self.length > other.length or not self.cue.genres)
 
 
 class CueInferrer(Inferrer):
     name = "cues"
 
     def infer(self, query: str, palette: Palette) -> Inference:
-        words = words_of(query) if len(query) <= MAX_QUERY_LENGTH else []
-        matches = list(_matches(words, cue_table(palette)))
-        idioms = [match for match in matches if not match.cue.genres]
+        words = list(islice(words_of(query), MAX_WORDS + 1))
+        if len(words) > MAX_WORDS:
+            return Inference(query)
+        texts = tuple(word.text for word in words)
+        matches = list(_matches(texts, cue_table(palette)))
         asking = [
             match
             for match in matches
-            if match.cue.genres
-            and not any(match.lies_within(idiom) for idiom in idioms)
-            and not (match.first and words[match.first - 1].text in _NEGATIONS)
+            if _asks(match, texts) and not any(other.hides(match) for other in matches)
         ]
         if not asking:
             return Inference(query)
@@ -43,23 +55,28 @@ class CueInferrer(Inferrer):
         return Inference(query, best.cue.genres, best.cue.confidence, cue)
 
 
-def _precedence(match: _Match) -> tuple[float, int, int]:
-    """The surest cue wins, then the longest, then the last: `video reviews` asks for reviews."""
-    return match.cue.confidence, match.last - match.first, match.last
+def _asks(match: _Match, texts: Phrase) -> bool:
+    """`pasta no video` does not ask for a video, and nor does `how to trim a video`."""
+    before = texts[match.first - 1] if match.first else ""
+    return before not in _NEGATIONS and not (match.closing and before in _DETERMINERS)
 
 
-def _matches(words: list[Word], table: CueTable) -> Iterator[_Match]:
-    texts = tuple(word.text for word in words)
+def _precedence(match: _Match) -> tuple[float, bool, int, int]:
+    """The surest cue wins; then one that closes the query, the longest, and the last."""
+    return match.cue.confidence, match.closing, match.length, match.last
+
+
+def _matches(texts: Phrase, table: CueTable) -> Iterator[_Match]:
     # Padding does not keep a cue from the query's edge: `the best ...`, `... manual 2024 pdf`.
     telling = [i for i, text in enumerate(texts) if not (text in _PADDING or text.isdigit())]
-    opening, closing = (telling[0], telling[-1]) if telling else (0, 0)
+    first_telling, last_telling = (telling[0], telling[-1]) if telling else (0, 0)
     for first in range(len(texts)):
-        for start in [(), (START,)] if first <= opening else [()]:
+        for anchor in [(), (START,)] if first <= first_telling else [()]:
             for last in range(first, len(texts)):
-                phrase = start + texts[first : last + 1]
+                phrase = anchor + texts[first : last + 1]
                 if phrase not in table.beginnings:
                     break
                 if cue := table.cues.get(phrase):
-                    yield _Match(first, last, cue)
-                if last >= closing and (cue := table.cues.get((*phrase, END))):
-                    yield _Match(first, last, cue)
+                    yield _Match(cue, first, last)
+                if last >= last_telling and (cue := table.cues.get((*phrase, END))):
+                    yield _Match(cue, first, last, closing=True)

@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
 
 START, END = "^", "$"
 REST = "..."
+
+Phrase: TypeAlias = tuple[str, ...]
 
 # Each of these is one word, so that no cue is found inside it.
 _WORD = re.compile(
@@ -25,16 +28,20 @@ class Word(NamedTuple):
     end: int
 
 
-def words_of(text: str) -> list[Word]:
-    return [Word(_folded(match[0]), *match.span()) for match in _WORD.finditer(text)]
+def words_of(text: str) -> Iterator[Word]:
+    return (Word(_folded(match[0]), *match.span()) for match in _WORD.finditer(text))
 
 
-def phrase_of(cue: str) -> tuple[str, ...]:
+def phrase_of(cue: str) -> Phrase:
     """A cue's words, with `START` or `END` among them if it counts only there."""
     phrase = tuple(word.text for word in words_of(cue))
     if cue.endswith(REST):
         return (START, *phrase)
     return (*phrase, END) if cue.startswith(REST) else phrase
+
+
+def unanchored(phrase: Phrase) -> Phrase:
+    return tuple(word for word in phrase if word not in (START, END))
 
 
 def _folded(word: str) -> str:
