@@ -29,7 +29,7 @@ class _Match(NamedTuple):
         return self.last - self.first + 1
 
     def hides(self, other: "_Match") -> bool:
-        """An idiom hides the cues within it, and a cue the shorter ones."""
+        """A phrase hides the shorter ones within it, and an idiom also those of its own length."""
         covers = self.first <= other.first and other.last <= self.last
         return covers and (self.length > other.length or not self.cue.genres)
 
