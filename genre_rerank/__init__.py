@@ -29,15 +29,19 @@ from genre_rerank.plugin_api.learner import Learner, TrainingSet
 from genre_rerank.plugin_api.method import Block, Method
 from genre_rerank.plugin_api.registry import PLUGIN_FILES_VARIABLE, Registry
 from genre_rerank.plugin_api.rows import SparseRow, hash_names
+from genre_rerank.search.chunks import MAX_CHUNKS, classify_chunks, group_chunks, join_chunks
 from genre_rerank.search.classifying import Classifies
+from genre_rerank.search.content import Content, page_digest
 from genre_rerank.search.enricher import Enricher
 from genre_rerank.search.fields import PARTS, Fields, lookup
+from genre_rerank.search.flat import flat_keys, from_flat, to_flat
 from genre_rerank.search.preference import Preference
 from genre_rerank.search.reranking import Placed
 from genre_rerank.search.stored import (
     FIELD,
     META_KEY,
     from_stored,
+    notes_in,
     palette_in,
     to_mapping,
     to_stored,
@@ -45,6 +49,7 @@ from genre_rerank.search.stored import (
 
 __all__ = [
     "FIELD",
+    "MAX_CHUNKS",
     "MAX_PAGE_BYTES",
     "META_KEY",
     "PARTS",
@@ -52,6 +57,7 @@ __all__ = [
     "Area",
     "Block",
     "Classifies",
+    "Content",
     "Enricher",
     "Explanation",
     "Features",
@@ -80,17 +86,25 @@ __all__ = [
     "Result",
     "SparseRow",
     "TrainingSet",
+    "classify_chunks",
     "decode",
     "describe",
     "featurizer",
+    "flat_keys",
+    "from_flat",
     "from_stored",
+    "group_chunks",
     "hash_names",
     "hookimpl",
     "infer",
+    "join_chunks",
     "lookup",
+    "notes_in",
+    "page_digest",
     "palette_in",
     "read_glossary",
     "site_of",
+    "to_flat",
     "to_mapping",
     "to_stored",
 ]
