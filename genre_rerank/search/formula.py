@@ -69,6 +69,14 @@ class Formula:
         return {*self.prefer, *self.avoid, *self.only, *self.without}
 
     @property
+    def weighs(self) -> bool:
+        return bool(self.prefer or self.avoid)
+
+    @property
+    def filters(self) -> bool:
+        return bool(self.only or self.without)
+
+    @property
     def floor(self) -> float:
         return max(_LEAST_FLOOR, round(1 - self.strength, 12))
 

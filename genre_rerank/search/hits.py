@@ -9,6 +9,7 @@ from genre_rerank.errors import PreferenceError
 from genre_rerank.model.result import Result
 from genre_rerank.pages.page import Page
 from genre_rerank.search.fields import Fields, lookup
+from genre_rerank.search.flat import from_flat
 from genre_rerank.search.stored import from_stored, score_key
 
 # Where Qdrant, Haystack and most vector stores keep the rest of a hit's document.
@@ -36,6 +37,8 @@ def genre_of(document: Mapping[str, Any], field: str, fields: Fields) -> Result 
     """The stored result, or else the page to classify, or else an empty result."""
     if isinstance(stored := lookup(document, field), Mapping):
         return from_stored(stored)
+    if flat := from_flat(document, field):
+        return flat
     if "genre" in document and isinstance(scores := document.get("scores"), Mapping):
         return from_stored(  # a hit of our own `search`
             {

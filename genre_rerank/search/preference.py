@@ -1,18 +1,23 @@
 """The genres that a searcher prefers, with all that a program can do with them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Self
+from typing import Any, Self, TypeVar, overload
 
 from genre_rerank.errors import PreferenceError
 from genre_rerank.model.result import Result
 from genre_rerank.pages.page import Page
 from genre_rerank.palette import Palette
+from genre_rerank.plugin_api.inferrer import Inference
 from genre_rerank.search import hits as readers
-from genre_rerank.search import reranking, rewriting
+from genre_rerank.search import reranking
 from genre_rerank.search.classifying import Classifies, classified, palette_of
 from genre_rerank.search.fields import Fields
 from genre_rerank.search.formula import Formula
 from genre_rerank.search.genre_terms import genre_terms
+from genre_rerank.search.rewriting.clauses import filter_clause
+from genre_rerank.search.rewriting.requests import rewrite
+
+Search = TypeVar("Search")
 
 
 class Preference(Formula):
@@ -20,6 +25,13 @@ class Preference(Formula):
 
     The value itself is a `Formula`, which knows nothing of queries, requests or hits.
     """
+
+    @classmethod
+    def infer(cls, query: str, palette: Palette) -> Self:
+        """The preference that a query's own words ask for; `prefer` is empty if there is none."""
+        from genre_rerank.inference.inferring import infer  # a plain search never loads the cues
+
+        return cls().with_inference(infer(query, palette))
 
     @staticmethod
     def weights(terms: Iterable[str]) -> dict[str, float]:
@@ -41,9 +53,26 @@ class Preference(Formula):
         topic, only, without = genre_terms(query, palette)
         return topic, self.replace(only=[*self.only, *only], without=[*self.without, *without])
 
-    def apply(self, body: Mapping[str, Any]) -> dict[str, Any]:
-        """Rewrite an Elasticsearch or OpenSearch request body to rank by this preference too."""
-        return rewriting.rewrite(body, self)
+    def with_inference(self, inference: Inference) -> Self:
+        """Prefer what a query asked for, as strongly as that is sure. Named genres win."""
+        if self.genres or not inference.genres:
+            return self
+        return self.replace(prefer=inference.genres, strength=self.strength * inference.confidence)
+
+    @overload
+    def apply(self, body: Mapping[str, Any]) -> dict[str, Any]: ...
+    @overload
+    def apply(self, body: Search) -> Search: ...
+    def apply(self, body: Any) -> Any:
+        """A copy of an Elasticsearch or OpenSearch request that follows this preference too.
+
+        It takes a request body, or a `Search` from either client's DSL.
+        """
+        return rewrite(body, self)
+
+    def filter_clause(self) -> dict[str, Any]:
+        """`only` and `without` as a query for either server, to put wherever a filter goes."""
+        return filter_clause(self)
 
     def order(
         self,

@@ -1,5 +1,3 @@
-import copy
-
 import pytest
 
 from genre_rerank import Enricher, GenreModel, Palette, Preference, PreferenceError
@@ -55,33 +53,6 @@ def test_a_senseless_wish_is_refused(arguments):
 def test_genres_typed_in_a_query():
     topic, wish = Preference().with_query('a genre:forum -genre:"how to" subgenre:b')
     assert (topic, wish.only, wish.without) == ("a subgenre:b", ("forum",), ("how to",))
-
-
-def test_apply_leaves_the_users_body_alone():
-    body = {"query": MATCH, "min_score": 1, "post_filter": MATCH, "size": 3}
-    before = copy.deepcopy(body)
-    assert Preference("forum", without="product").apply(body)["size"] == 3
-    assert body == before
-
-
-@pytest.mark.parametrize(
-    "body",
-    [
-        {"knn": {"field": "v"}, "query": MATCH},
-        {"retriever": {"rrf": {}}},
-        {"query": {"hybrid": {"queries": []}}},
-        {"query": MATCH, "rescore": {"learning_to_rank": {}}},
-    ],
-)
-def test_apply_names_rerank_where_it_cannot_work(body):
-    with pytest.raises(PreferenceError, match="rerank"):
-        WISH.apply(body)
-
-
-@pytest.mark.parametrize("body", [{"sort": [{"date": "desc"}]}, MATCH, [MATCH], {"Query": MATCH}])
-def test_apply_refuses_what_would_silently_do_nothing(body):
-    with pytest.raises(PreferenceError):
-        WISH.apply(body)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""A preference written into an Elasticsearch or OpenSearch request, with core features alone."""
