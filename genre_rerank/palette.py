@@ -70,9 +70,9 @@ class Palette:
     def resolve(self, name: str) -> str:
         """The palette's own spelling of a genre, a subgenre, or an alias of either."""
         wanted = name.strip().casefold()
-        if wanted in self._spellings:
-            return self._spellings[wanted]
-        suggestions = self._stand_ins | self._spellings
+        if found := self._own_spellings.get(wanted) or self._usual_aliases.get(wanted):
+            return found
+        suggestions = self._stand_ins | self._usual_aliases | self._own_spellings
         meant = get_close_matches(wanted, suggestions, n=1)
         hint = f"; did you mean {suggestions[meant[0]]!r}?" if meant else "."
         raise PreferenceError(f"unknown genre {name!r}{hint} The genres are: {self}")
@@ -87,14 +87,15 @@ class Palette:
 
     @cached_property
     def _own_spellings(self) -> dict[str, str]:
+        """The names and their owner's aliases, which come before any usual alias."""
         aliases = {alias: name for name, own in self.glossary.items() for alias in own.aliases}
         spellings = aliases | {name: name for name in self.names}
         return {spelling.casefold(): name for spelling, name in spellings.items()}
 
     @cached_property
-    def _spellings(self) -> dict[str, str]:
-        aliases = {alias: name for name in self.names for alias in self.meaning(name).aliases}
-        return aliases | self._own_spellings
+    def _usual_aliases(self) -> dict[str, str]:
+        usual = (name for name in self.names if name.casefold() in USUAL)
+        return {alias: name for name in usual for alias in USUAL[name.casefold()].aliases}
 
     @cached_property
     def _stand_ins(self) -> dict[str, str]:

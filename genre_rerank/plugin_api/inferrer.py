@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
+from genre_rerank.errors import PreferenceError
 from genre_rerank.palette import Palette
 
 
@@ -17,6 +18,10 @@ class Inference:
     """From 0 to 1. It scales the strength of the preference."""
     cue: str = ""
     """The words that asked for the genres, as the query has them."""
+
+    def __post_init__(self) -> None:
+        if self.genres and not 0 < self.confidence <= 1:
+            raise PreferenceError(f"confidence must be above 0 and at most 1: {self.confidence}")
 
 
 class Inferrer(ABC):
