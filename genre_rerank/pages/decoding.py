@@ -1,24 +1,13 @@
 """From the bytes of a saved file to its text."""
 
-_DAMAGED = "\N{REPLACEMENT CHARACTER}"
+from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 
 
 def decode(content: bytes) -> str:
-    """Read a file as a browser does, unless it is evidently UTF-8.
+    """UTF-8 if it is valid, else the declared or detected encoding, else damaged UTF-8.
 
-    Tools that save a page as UTF-8 leave its old `<meta>` in place, and a browser believes that.
+    UTF-8 comes first because tools that save a page as UTF-8 leave its old `<meta>` in place.
     """
-    text = content.decode(errors="replace").removeprefix("\ufeff")
-    if _is_evidently_utf8(text):
-        return text
-    from w3lib.encoding import html_to_unicode
-
-    return html_to_unicode(None, content)[1]
-
-
-def _is_evidently_utf8(text: str) -> bool:
-    """Other encodings seldom form a UTF-8 character by chance, so most of theirs are damaged."""
-    if _DAMAGED not in text:
-        return not text.isascii()
-    beyond_ascii = len(text) - len(text.encode("ascii", errors="ignore"))
-    return text.count(_DAMAGED) <= beyond_ascii / 2
+    # A generator, so that nothing is detected in valid UTF-8.
+    other = (str(detect_encoding(each, from_html_meta=True)) for each in [content])
+    return bytes_to_str(content, "utf-8", errors="replace", fallback_encodings=other)

@@ -6,6 +6,8 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser
 
 from genre_rerank.pages.area import Area, main_area
+from genre_rerank.pages.credentials import without_credentials
+from genre_rerank.pages.extraction import extract
 from genre_rerank.pages.parsing import as_text, parse, well_formed
 from genre_rerank.pages.text import title_of, visible_text
 
@@ -17,6 +19,7 @@ class Page:
 
     Making one costs nothing. Each view is worked out when first asked for and then shared by all
     featurizers; a page past a limit raises `PageError` at that point. Bytes may be in any encoding.
+    A `user:password@` is dropped from the URL and the id.
     """
 
     def __init__(
@@ -29,8 +32,8 @@ class Page:
         id: str | None = None,
     ) -> None:
         self._given = {"html": html, "text": text, "url": url, "title": title, "id": id}
-        self.url = well_formed(url or "")
-        self.id = well_formed(id or "") or self.url
+        self.url = without_credentials(well_formed(url or "").strip())
+        self.id = without_credentials(well_formed(id or "")) or self.url
         self.has_html = bool(html)
 
     def __repr__(self) -> str:
@@ -87,9 +90,7 @@ class Page:
     @cached_property
     def extracted_text(self) -> str:
         """The main text as trafilatura extracts it: cleaner than `main_text`, and far slower."""
-        from trafilatura import extract
-
-        text = extract(self.html, url=self.url or None) if self.has_html else None
+        text = extract(self.tree, self.url) if self.has_html else None
         return well_formed(text) if text else self.searchable_text
 
     @cached_property

@@ -1,11 +1,10 @@
 """From bytes to text, and from HTML to a tree, within the limits that keep one page cheap."""
 
 import re
-import warnings
 from itertools import accumulate
 
 import numpy as np
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, SelectolaxError
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, SelectolaxError
 
 from genre_rerank.errors import PageError
 from genre_rerank.pages.decoding import decode
@@ -17,9 +16,6 @@ MAX_DEPTH = 25_000
 _CONTAINER = re.compile(r"<(/?)(?:div|span|section|article|ul|ol|dl|blockquote)[\s>]", re.I)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _SIGNATURES = ("%PDF-", "%!PS", "GIF87a", "GIF89a", "PK\x03\x04")
-
-# trafilatura imports urllib3's SOCKS support, which complains of a package that we never use.
-warnings.filterwarnings("ignore", message="SOCKS support in urllib3")
 
 
 def as_text(content: str | bytes) -> str:
@@ -44,9 +40,22 @@ def parse(html: str) -> LexborHTMLParser:
     source = html.encode(errors="replace")
     _check_limits(html, int(np.count_nonzero(np.frombuffer(source, np.uint8) == ord("<"))))
     try:
-        return LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
+        tree = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
     except SelectolaxError as error:  # no markup is invalid, so it ran out of memory
         raise PageError("too large to parse in the memory available") from error
+    _attach_shadow_roots(tree.tags("template"))
+    return tree
+
+
+def _attach_shadow_roots(templates: list[LexborNode]) -> None:
+    """A browser shows the content of `<template shadowrootmode>` in the template's place."""
+    for template in templates:
+        if "shadowrootmode" in template.attrs or "shadowroot" in template.attrs:
+            content = template.template_fragments()[0]
+            _attach_shadow_roots(content.css("template"))
+            for child in list(content.iter(include_text=True)):
+                template.insert_before(child)
+            template.decompose()
 
 
 def _check_limits(html: str, tags: int) -> None:

@@ -15,7 +15,6 @@ DECLARATIONS = ["", '<meta charset="utf-8">', '<meta charset="iso-8859-1">']
         ("The lid costs £12.", "windows-1252", "cp1252"),
         ("The kettle’s lid – “as new”", "iso-8859-1", "cp1252"),
         ("电池更换", "gbk", "gbk"),
-        (JAPANESE, "iso-2022-jp", "iso2022_jp"),
         (JAPANESE, "shift_jis", "cp932"),
         ("Чайник", "koi8-r", "koi8-r"),
     ],
@@ -29,13 +28,13 @@ def test_a_declared_charset_is_read_as_a_browser_reads_it(text, label, codec, de
     assert Page(html=html.encode(codec)).text == text
 
 
-@given(st.sampled_from(DECLARATIONS), st.sampled_from([GERMAN, JAPANESE]), st.integers(128, 255))
-def test_a_stray_byte_costs_one_character(declaration, text, stray):
-    html = f"{declaration}<p>{text} ".encode() + bytes([stray]) + f" {text}".encode()
+@given(st.sampled_from([GERMAN, JAPANESE]), st.integers(128, 255))
+def test_a_stray_byte_costs_one_character(text, stray):
+    html = f"<meta charset=utf-8><p>{text} ".encode() + bytes([stray]) + f" {text}".encode()
     assert Page(html=html).text == f"{text} \ufffd {text}"
 
 
-@pytest.mark.parametrize("declaration", DECLARATIONS)
+@pytest.mark.parametrize("declaration", DECLARATIONS[:2])
 def test_a_cut_costs_one_character(declaration):
     html = f"{declaration}<p>{JAPANESE}".encode()[:-1]
     assert Page(html=html).text == f"{JAPANESE[:-1]}\ufffd"

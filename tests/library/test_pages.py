@@ -44,6 +44,55 @@ def test_broken_markup_loses_no_word(html):
     assert set(page.searchable_text.split()) == set(page.main_text.split()) == {"one", "two"}
 
 
+@pytest.mark.parametrize("depth", [0, 240, 255, 300, 3000])
+@pytest.mark.parametrize("tag", ["<div>", "<font>"])
+def test_extracted_text_is_whole_at_any_depth(depth, tag):
+    html = f"<p>{FRENCH}</p>{tag * depth}<p>{RUSSIAN}</p>"
+    assert Page(html=html).extracted_text.split() == (FRENCH + RUSSIAN).split()
+
+
+def test_declarative_shadow_roots_are_read_and_other_templates_are_not():
+    page = Page(
+        html=f"""<x-page><template shadowrootmode="open"><style>p {{}}</style><p>{FRENCH}</p>
+        <x-card><template shadowRootMode="closed"><p>nested</p></template></x-card>
+        <template><p>inert</p></template><slot></slot></template><p>slotted</p></x-page>"""
+    )
+    assert page.text == f"{FRENCH.strip()}\nnested\nslotted"
+    assert page.main_text.split() == page.text.split()
+    assert FRENCH.strip() in page.extracted_text
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://me:secret@a.example/x",
+        " https://secret@a.example/x ",
+        "https://me@mail.example:secret@a.example/x",
+        "https://me:sec/r#et@a.example/x",
+        "//me:secret@a.example/x",
+        "me:secret@a.example/x",
+    ],
+)
+def test_credentials_are_dropped(url):
+    page = Page(url=url)
+    assert page.url in ("https://a.example/x", "//a.example/x", "a.example/x")
+    assert page.id == page.url == Page(id=url).id.strip()
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://a.example/@wren",
+        "https://a.example:8080/@wren?to=a@b",
+        "http://[::1]:80/@wren",
+        "mailto:wren@a.example",
+        "post:1@2",
+    ],
+)
+def test_an_at_sign_elsewhere_stays(url):
+    assert Page(url=url).url == Page(id=url).id == url
+
+
 @pytest.mark.parametrize(
     ("make", "message"),
     [
@@ -111,6 +160,7 @@ PIECES = (
 def test_any_markup_keeps_its_word_and_gets_a_result(model, pieces, word):
     page = Page(html=f"{''.join(pieces)}<p>{word}</p>")
     [result] = model.classify([page])
-    assert result.genre or result.error
+    assert not result.failed or "binary" in result.error
     if pieces.count("\0") < 4:  # more, and it is taken for a binary file
+        assert not result.failed
         assert word in page.text and page.text.encode()
