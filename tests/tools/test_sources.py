@@ -60,7 +60,7 @@ def test_a_csv_as_people_save_it(tmp_path, saved):
         ("path,genre,Genre\n", "two columns"),
         ("path,genre\na.html,forum\0\n", "control character"),
         ("path,url,genre\na.html,http://a/1,2,forum\n", "more cells"),
-        ('path,genre\n"a.html,forum\nb.html,shop\n', "quote"),
+        ('path,genre\n"a.html,forum\nb.html",shop\n', "quote"),
     ],
 )
 def test_an_ambiguous_csv_names_the_cause(tmp_path, content, message):

@@ -1,1 +1,1 @@
-"""Readers for files, folders, CSV, JSON Lines, WARC and URLs."""
+"""Readers for files, folders, CSV, JSON Lines, web archives and URLs."""

@@ -1,20 +1,12 @@
 """What every reader yields."""
 
-import re
-from collections.abc import Mapping
-from dataclasses import dataclass
-from os.path import normpath
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from genre_rerank import Fields, Page
+from genre_rerank import Page
+from genre_rerank_tools.sources.formats import Format, format_of, size_limit
+from genre_rerank_tools.sources.pdf import with_pdf_text
 from genre_rerank_tools.sources.unpacking import read_file, suffix_of
-
-_TEXT_SUFFIXES = {".txt", ".text", ".md", ".markdown"}
-_HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
-_TAG = re.compile(rb"<(?:!doctype|html|head|body|div|p|a|title|meta|script|table|h1)[\s>]", re.I)
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
-GENRE_KEYS = ("genre", "genres", "label", "labels")
 
 
 @dataclass(frozen=True)
@@ -33,47 +25,25 @@ class Entry:
     subgenres: tuple[str, ...] = ()
     also: tuple[str, ...] = ()
     """Other names that count as right in evaluation."""
+    pdf: bytes | None = field(default=None, repr=False)
+    """A PDF with no file of its own. Its text is extracted late, too."""
+    source_file: str = ""
+    """The file that it was found in: the page's own, an archive or a CSV."""
+    anonymous: bool = False
+    """True if its id is only its place in a pipe, which the next batch will use again."""
+    raw_id: str = field(default="", repr=False)
+    """The id or URL as its source spells it, credentials included. Never show it."""
 
     @classmethod
-    def of_record(cls, record: Mapping[str, Any], folder: Path, place: str) -> "Entry":
-        """From a CSV row or a JSON object with lower-case keys. `place` is its last-resort id."""
-        path = _located(str(record["path"]), folder) if record.get("path") else None
-        page = Fields().page(record)
-        given = next(
-            (record[key] for key in ("id", "_id") if record.get(key) not in (None, "")), ""
-        )
-        page = page.replace(id=str(given) or page.url or str(path or place))
-        if not path and not Fields().has_content(record):
-            return cls(page, failed="it has no `path`, `html` or `text`")
-        genres = _names(record, *GENRE_KEYS)
-        subgenres = _names(record, "subgenre", "subgenres")
-        also = _names(record, "also")
-        if odd := next(filter(_CONTROL.search, genres + subgenres + also), None):
-            return cls(page, failed=f"its genre {odd!r} holds a control character")
-        site = str(record.get("site") or "") or None
-        return cls(page, path, genres, site, subgenres=subgenres, also=also)
+    def of_content(cls, page: Page, content: str | bytes, format: Format) -> "Entry":
+        if format == "pdf" and isinstance(content, bytes):
+            return cls(page, pdf=content)
+        return cls(page.replace(html=content) if format == "html" else page.replace(text=content))
 
     def load(self) -> Page:
         """The page with its content. Raises `PageError` if its file cannot be read."""
         if self.path is None:
-            return self.page
-        return with_content(self.page, read_file(self.path), suffix_of(self.path))
-
-
-def with_content(page: Page, content: bytes, suffix: str) -> Page:
-    """The file's name says whether it is HTML or text; failing that, its content does."""
-    is_html = suffix in _HTML_SUFFIXES or (
-        suffix not in _TEXT_SUFFIXES and _TAG.search(content[:50_000].replace(b"\0", b""))
-    )
-    return page.replace(html=content) if is_html else page.replace(text=content)
-
-
-def _names(record: Mapping[str, Any], *keys: str) -> tuple[str, ...]:
-    """The genres under the first of `keys` that has any: a list, or names parted by `|`."""
-    value: Any = next((record[key] for key in keys if record.get(key) not in (None, "")), [])
-    names = value if isinstance(value, list) else str(value).split("|")
-    return tuple(filter(None, (str(name).strip() for name in names)))
-
-
-def _located(name: str, folder: Path) -> Path:
-    return Path(normpath(folder / name.strip().replace("\\", "/")))
+            return self.page if self.pdf is None else with_pdf_text(self.page, self.pdf)
+        suffix = suffix_of(self.path)
+        content = read_file(self.path, size_limit(suffix))
+        return Entry.of_content(self.page, content, format_of(content, suffix)).load()

@@ -1,17 +1,18 @@
-"""JSON Lines: an object a line, with a crawler's field names or the plain ones."""
+"""JSON Lines: an object a line, with the plain field names, a crawler's or a RAG framework's."""
 
 import io
 import json
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
+from typing import Any
 
-from genre_rerank import MAX_PAGE_BYTES, Fields, Page
+from genre_rerank import MAX_PAGE_BYTES, Page, decode
 from genre_rerank_tools.errors import SourceError
 from genre_rerank_tools.sources.entry import Entry
+from genre_rerank_tools.sources.records import entry_of_record, has_content
 
 MAX_LINE = 3 * MAX_PAGE_BYTES  # escapes and base64 make a page longer
-_SPELLINGS = {path.lower(): path for path in Fields().paths("html")}
 
 
 def read_json_lines(stream: io.BufferedReader, name: str, folder: Path) -> Iterator[Entry]:
@@ -26,24 +27,28 @@ def read_json_lines(stream: io.BufferedReader, name: str, folder: Path) -> Itera
                 line = lines.readline(1 << 20)
             yield Entry(Page(id=place), failed=f"longer than the limit of {MAX_LINE // 10**6} MB")
         elif number == 1 and (line.startswith("[") or line.strip() == "{"):
-            raise SourceError(f"{name} is one JSON document; write an object a line (jq -c '.[]')")
+            raise SourceError("it is one JSON document; write an object a line (jq -c '.[]')")
         elif line := line.strip().strip("\ufeff\x1a"):
-            yield _entry(line, folder, place)
+            yield _entry(decode(line.encode(errors="surrogateescape")), folder, place)
 
 
 def _entry(line: str, folder: Path, place: str) -> Entry:
     try:
-        record = json.loads(line.encode(), strict=False)
-    except UnicodeEncodeError:
-        return Entry(Page(id=place), failed="not UTF-8, as JSON must be")
+        record = json.loads(line, strict=False)
     except (ValueError, RecursionError) as error:
         return Entry(Page(id=place), failed=f"not valid JSON: {error}")
     if not isinstance(record, dict):
         return Entry(Page(id=place), failed="not a JSON object")
-    if isinstance(source := record.get("_source"), dict):  # a dump of an index
-        record = {"_id": record.get("_id"), **source}
-    lowered = {key.strip().lower(): value for key, value in record.items()}
-    record = {_SPELLINGS.get(key, key): value for key, value in lowered.items()}
-    if Fields().has_content(record):
-        record.pop("path", None)  # a crawler's `path` is part of the URL
-    return Entry.of_record(record, folder, place)
+    record = _unwrapped(record)
+    if has_content(record):  # then a `path` is a crawler's name for part of the URL
+        record = {key: value for key, value in record.items() if key.strip().lower() != "path"}
+    return entry_of_record(record, folder, place)
+
+
+def _unwrapped(record: dict[str, Any]) -> dict[str, Any]:
+    match record:
+        case {"_source": dict(source)}:  # a dump of an index
+            return {"_id": record.get("_id"), **source}
+        case {"lc": _, "kwargs": dict(document)}:  # LangChain's `dumps`
+            return document
+    return record

@@ -1,6 +1,8 @@
-"""Opens files, gzipped or not, and never unpacks more than a page may hold."""
+"""Opens files, compressed or not, and never unpacks more than a page may hold."""
 
 import gzip
+import sys
+import zipfile
 import zlib
 from io import BufferedReader
 from pathlib import Path
@@ -8,44 +10,72 @@ from typing import IO, cast
 
 from genre_rerank import MAX_PAGE_BYTES, PageError, describe
 
-READ_ERRORS = (OSError, EOFError, zlib.error)
+if sys.version_info >= (3, 14):
+    from compression import zstd as zstd
+else:
+    from backports import zstd as zstd
+
 GZIP_MAGIC = b"\x1f\x8b"
+ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_ZSTD_DICTIONARY_MAGIC = b"\x5d\x2a\x4d\x18"  # may open a .warc.zst
+_DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zstd.ZstdError, zipfile.BadZipFile)
+READ_ERRORS = (OSError, *_DAMAGE)
 
 
 def suffix_of(path: Path) -> str:
     """`.html` for `A.HTML.gz`."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    return Path(path.name.lower().removesuffix(".gz").removesuffix(".zst")).suffix
 
 
 def unpacked(stream: BufferedReader) -> BufferedReader:
-    if stream.peek(2).startswith(GZIP_MAGIC):
+    opening = stream.peek(4)
+    if opening.startswith(GZIP_MAGIC):
         return cast(BufferedReader, gzip.GzipFile(fileobj=stream))
+    if opening.startswith((ZSTD_MAGIC, _ZSTD_DICTIONARY_MAGIC)):
+        dictionary = None if opening.startswith(ZSTD_MAGIC) else _read_dictionary(stream)
+        return cast(BufferedReader, zstd.ZstdFile(stream, zstd_dict=dictionary))
     return stream
 
 
-def read_file(path: Path) -> bytes:
+def read_file(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
-            return read_page(unpacked(file))
+            return read_page(unpacked(file), limit)
     except (*READ_ERRORS, ValueError) as error:  # ValueError: a NUL in the name
         raise PageError(f"cannot read {path}: {reason(error)}") from error
 
 
-def read_page(stream: IO[bytes]) -> bytes:
+def read_page(stream: IO[bytes], limit: int = MAX_PAGE_BYTES) -> bytes:
+    return within_limit(read_just_past(stream, limit), limit)
+
+
+def read_just_past(stream: IO[bytes], limit: int) -> bytes:
+    """All of the stream, or enough of it to show that it is longer than the limit."""
     chunks, size = [], 0
-    while size <= MAX_PAGE_BYTES and (chunk := stream.read(1 << 19)):
+    while size <= limit and (chunk := stream.read(1 << 19)):
         chunks.append(chunk)
         size += len(chunk)
-    return within_limit(b"".join(chunks))
+    return b"".join(chunks)
 
 
-def within_limit(content: bytes) -> bytes:
-    if len(content) > MAX_PAGE_BYTES:
-        raise PageError(f"larger than the limit of {MAX_PAGE_BYTES // 1_000_000} MB")
+def within_limit(content: bytes, limit: int = MAX_PAGE_BYTES) -> bytes:
+    if len(content) > limit:
+        raise PageError(f"larger than the limit of {limit // 1_000_000} MB")
     return content
 
 
 def reason(error: Exception) -> str:
-    if isinstance(error, EOFError | zlib.error | gzip.BadGzipFile):
-        return "the gzip data is cut short or damaged"
+    if isinstance(error, _DAMAGE):
+        return "the compressed data is cut short or damaged"
     return getattr(error, "strerror", None) or describe(error)
+
+
+def _read_dictionary(stream: BufferedReader) -> zstd.ZstdDict:
+    size = int.from_bytes(stream.read(8)[4:], "little")
+    dictionary = stream.read(min(size, MAX_PAGE_BYTES))
+    if dictionary.startswith(ZSTD_MAGIC):
+        dictionary = zstd.ZstdDecompressor().decompress(dictionary, MAX_PAGE_BYTES)
+    try:
+        return zstd.ZstdDict(dictionary)
+    except ValueError as error:
+        raise zstd.ZstdError(error) from error

@@ -1,8 +1,9 @@
-"""WARC and WET archives."""
+"""The records of a WARC or WET archive."""
 
+import warnings
 from collections.abc import Iterator
 from io import BytesIO
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from warcio.archiveiterator import WARCIterator
 from warcio.bufferedreaders import ChunkedDataReader
@@ -12,7 +13,8 @@ from warcio.statusandheaders import StatusAndHeadersParser, StatusAndHeadersPars
 from genre_rerank import Page, PageError
 from genre_rerank_tools.errors import SourceError
 from genre_rerank_tools.sources.entry import Entry
-from genre_rerank_tools.sources.responses import entry_of, not_a_page
+from genre_rerank_tools.sources.responses import Response
+from genre_rerank_tools.sources.segments import Record, joined
 from genre_rerank_tools.sources.unpacking import read_page
 
 _CUT_SHORT = "the archive is cut short or damaged"
@@ -31,43 +33,82 @@ class _Loud:
             raise SourceError(_CUT_SHORT) from None
 
 
-def read_warc(stream: IO[bytes], name: str) -> Iterator[Entry]:
+class _Block:
+    """A record's content. Reading it fails if the archive holds less than the record promised."""
+
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+
+    def read(self, size: int) -> bytes:
+        return self._checked(self._stream.read(size))
+
+    def readline(self) -> bytes:
+        return self._checked(self._stream.readline())
+
+    def _checked(self, chunk: bytes) -> bytes:
+        if not chunk and self._stream.limit:
+            raise SourceError(_CUT_SHORT)
+        return chunk
+
+
+def read_warc(stream: IO[bytes]) -> Iterator[Entry]:
     """`stream` is already unpacked."""
+    return filter(None, map(_entry, joined(_records(stream))))
+
+
+def _records(stream: IO[bytes]) -> Iterator[Record]:
     try:
         for record in WARCIterator(_Loud(stream), no_record_parse=True):
             if not record.rec_headers.get_header("Content-Length", "").isdigit():
                 raise SourceError(_CUT_SHORT)
-            entry = _entry(record)
-            while record.raw_stream.read(1 << 20):
+            block = _Block(record.raw_stream)
+            yield Record(record.rec_headers, cast(IO[bytes], block))
+            while block.read(1 << 20):
                 pass
-            if record.raw_stream.limit:  # bytes that the record promised and the file lacks
-                raise SourceError(_CUT_SHORT)
-            if entry:
-                yield entry
-    except (SourceError, ArchiveLoadFailed) as error:
-        raise SourceError(f"{name}: {_CUT_SHORT}") from error
+    except ArchiveLoadFailed as error:
+        raise SourceError(_CUT_SHORT) from error
 
 
-def _entry(record: Any) -> Entry | None:
-    url = record.rec_headers.get_header("WARC-Target-URI") or ""
-    if record.rec_type == "revisit":
-        return Entry(Page(url=url), skipped="a revisit with no content")
-    if record.rec_type not in ("response", "resource", "conversion") or url[:4].lower() != "http":
+def _entry(record: Record) -> Entry | None:
+    page = Page(url=record.url)
+    if record.type == "revisit":
+        return Entry(page, skipped="a revisit with no content")
+    if record.type == "continuation":
+        return Entry(page, skipped="the rest of a record that began in another file")
+    is_content = record.type in ("response", "resource", "conversion")
+    if not (is_content and record.url.lower().startswith("http")):
         return None  # requests, metadata and the crawler's own logs
-    headers = record.rec_headers
     try:
-        if record.rec_type == "response":
-            headers = StatusAndHeadersParser([], verify=False).parse(record.raw_stream)
-            if headers.get_statuscode() not in ("200", "203"):
-                return Entry(Page(url=url), skipped=f"status {headers.get_statuscode()}")
-        content_type = headers.get_header("Content-Type", "")
-        if reason := not_a_page(content_type):
-            return Entry(Page(url=url), skipped=reason)
-        body = read_page(record.raw_stream)
+        return _page_entry(record)
     except PageError as error:
-        return Entry(Page(url=url), failed=str(error))
+        return Entry(page, failed=str(error))
     except (EOFError, StatusAndHeadersParserException):
-        return Entry(Page(url=url), skipped="an empty response")
-    if "chunked" in headers.get_header("Transfer-Encoding", "").lower():
+        return Entry(page, skipped="an empty response")
+
+
+def _page_entry(record: Record) -> Entry:
+    headers = record.headers
+    if record.type == "response":
+        headers = _final_http_headers(record.block)
+        if headers.get_statuscode() not in ("200", "203"):
+            return Entry(Page(url=record.url), skipped=f"status {headers.get_statuscode()}")
+    content_type, encoding = headers.get("Content-Type", ""), headers.get("Content-Encoding", "")
+    response = Response(record.url, content_type, encoding)
+    if reason := response.why_no_page():
+        return Entry(Page(url=record.url), skipped=reason)
+    body = read_page(record.block)
+    if "chunked" in headers.get("Transfer-Encoding", "").lower():
         body = ChunkedDataReader(BytesIO(body)).read()
-    return entry_of(url, body, content_type, headers.get_header("Content-Encoding", ""))
+    if record.lacks_segments:
+        warnings.warn(f"{Page(url=record.url).url} lacks its last segment", stacklevel=1)
+    truncated = record.lacks_segments or "WARC-Truncated" in record.headers
+    return response.entry(body, truncated=truncated)
+
+
+def _final_http_headers(block: IO[bytes]) -> Any:
+    """Interim responses, such as 100 Continue and 103 Early Hints, may come first."""
+    parser = StatusAndHeadersParser([], verify=False)
+    headers = parser.parse(block)
+    while headers.get_statuscode().startswith("1"):
+        headers = parser.parse(block)
+    return headers

@@ -1,0 +1,83 @@
+"""Hands an open file or pipe to the reader for its kind."""
+
+import json
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
+from io import BufferedReader
+from pathlib import Path
+from typing import cast
+
+from genre_rerank import Page, PageError
+from genre_rerank_tools.errors import SourceError
+from genre_rerank_tools.sources.entry import Entry
+from genre_rerank_tools.sources.formats import CRAWLER_FILE, format_of, is_crawler_url
+from genre_rerank_tools.sources.json_lines import read_json_lines
+from genre_rerank_tools.sources.tables import read_table
+from genre_rerank_tools.sources.unpacking import READ_ERRORS, read_page, reason, suffix_of, unpacked
+
+TABLES = {".csv", ".tsv"}
+ARCHIVES = {".jsonl", ".ndjson", ".warc", ".wet", ".wacz"}
+CONTAINERS = TABLES | ARCHIVES | {".json"}
+
+_COLUMN = r'"?[\w .-]*"?'
+_CONTENT_COLUMN = r'"?(?:path|text|html)"?'
+_OPENINGS = {
+    ".warc": r"WARC/",
+    ".wacz": r"PK\x03\x04",
+    ".jsonl": r'\{\s*"',
+    ".csv": rf'(?i)"?path"?[\r\n]|(?=.*[,;\t])(?:{_COLUMN}[,;\t])*{_CONTENT_COLUMN}[,;\t\r\n]',
+}
+
+
+def read_stream(stream: BufferedReader, suffix: str, name: str, folder: Path) -> Iterator[Entry]:
+    """A source that breaks off costs its own remainder, and no other source."""
+    try:
+        for entry in _entries(unpacked(stream), suffix, name, folder):
+            if is_crawler_url(entry.page.url):
+                entry = replace(entry, skipped=entry.skipped or CRAWLER_FILE, failed=None)
+            yield entry
+    except (SourceError, PageError) as error:
+        yield Entry(Page(id=name), failed=str(error).removeprefix(name).lstrip(": "))
+    except (*READ_ERRORS, UnicodeError) as error:
+        yield Entry(Page(id=name), failed=reason(error))
+
+
+def _entries(stream: BufferedReader, suffix: str, name: str, folder: Path) -> Iterator[Entry]:
+    suffix = suffix or _suffix_by_content(stream.peek(200)[:200])
+    if suffix in TABLES:
+        yield from read_table(stream, name, folder)
+    elif suffix in (".warc", ".wet"):
+        from genre_rerank_tools.sources.warc import read_warc
+
+        yield from read_warc(stream)
+    elif suffix == ".wacz":
+        yield from _read_wacz(stream, name, folder)
+    elif suffix in (".jsonl", ".ndjson", ".json"):
+        yield from read_json_lines(stream, name, folder)
+    else:
+        content = read_page(stream)
+        yield Entry.of_content(Page(id=name), content, format_of(content, suffix))
+
+
+def _suffix_by_content(opening: bytes) -> str:
+    text = opening.decode(json.detect_encoding(opening), "ignore").lstrip()
+    return next((suffix for suffix, start in _OPENINGS.items() if re.match(start, text)), "")
+
+
+def _read_wacz(stream: BufferedReader, name: str, folder: Path) -> Iterator[Entry]:
+    """A zip of WARC files, or of other WACZ files."""
+    if not stream.seekable():
+        raise SourceError("a zip cannot be read from a pipe; name the file")
+    with zipfile.ZipFile(stream) as wacz:
+        members = [each for each in wacz.namelist() if suffix_of(Path(each)) in (".warc", ".wacz")]
+        if not members:
+            raise SourceError("it holds no WARC file")
+        for member in members:
+            try:
+                archive = cast(BufferedReader, wacz.open(member))
+            except RuntimeError as error:  # encrypted, or compressed by an unknown method
+                raise SourceError(f"cannot unpack {member}") from error
+            with archive:
+                yield from read_stream(archive, suffix_of(Path(member)), f"{name}:{member}", folder)
