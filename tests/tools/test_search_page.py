@@ -26,7 +26,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def url(serving, folder):
-    with serving("--index", folder) as address:
+    with serving(open_index(folder)) as address:
         yield address
 
 
@@ -88,7 +88,7 @@ def test_markup_stays_text_and_fits_a_phone(page, url):
 
 
 def test_the_page_asks_for_the_token(page, serving, folder):
-    with serving("--index", folder, "--token", "sesame") as address:
+    with serving(open_index(folder), token="sesame") as address:
         page.goto(address)
         page.get_by_label("Access token").fill("sesame")
         page.keyboard.press("Enter")

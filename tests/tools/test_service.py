@@ -1,88 +1,188 @@
 import json
+import shutil
 
 import httpx
 import pytest
 
-from genre_rerank import Page, Preference
+from genre_rerank import Page, Palette, Preference, Result
+from genre_rerank_tools import Document, open_index
 from genre_rerank_tools.service.guard import MAX_REQUEST_BYTES
-from tests.support import DEMO, PRODUCT_TEXT, THREAD, THREAD_TEXT, refusal
+from genre_rerank_tools.workers.classifier import ModelFacts
+from tests.support import DEMO, PRODUCT_TEXT, THREAD, THREAD_TEXT, document, refusal, store
 
 JSON = {"content-type": "application/json"}
+HUGE = 10**400
 
 
 @pytest.fixture(scope="module")
-def api(serving, demo_index):
-    with serving("--index", demo_index) as url, httpx.Client(base_url=url, timeout=60) as client:
+def api(serving, small_index):
+    with serving(small_index) as url, httpx.Client(base_url=url, timeout=60) as client:
         yield client
 
 
-def test_classify_matches_the_library_and_survives_bad_pages(api, model):
-    pages = [{"id": 0, "html": THREAD}, {"html": "%PDF-"}, {"title": "\ud83d", "text": THREAD_TEXT}]
-    results = api.post("/classify", content=json.dumps({"pages": pages}), headers=JSON).json()[
-        "results"
-    ]
-    assert [result["genre"] for result in results] == ["forum", None, "forum"]
-    assert (results[0]["id"], results[0]["scores"]) == (
-        "0",
-        model.classify([Page(html=THREAD)])[0].scores,
-    )
+def post(api, path, **body):
+    """Unlike httpx's own encoder, this sends half an emoji and NaN."""
+    return api.post(path, content=json.dumps(body), headers=JSON)
+
+
+def classified(api, *pages):
+    return post(api, "/classify", pages=pages).raise_for_status().json()["results"]
+
+
+def test_classify_matches_the_library_at_both_levels(api, model):
+    [result] = classified(api, {"id": 0, "html": THREAD})
+    [expected] = model.classify([Page(html=THREAD)])
+    assert result == {
+        "id": "0",
+        "url": None,
+        "genre": "forum",
+        "subgenre": expected.subgenre,
+        "genres": ["forum"],
+        "subgenres": list(expected.subgenres),
+        "scores": expected.scores,
+    }
+
+
+def test_half_an_emoji_is_no_fault(api):
+    [result] = classified(api, {"title": "\ud83d", "text": THREAD_TEXT})
+    assert result["genre"] == "forum"
+
+
+@pytest.mark.parametrize(
+    ("page", "cause"),
+    [
+        ({"id": "bad", "html": 5}, "html: Input should be a valid string"),
+        ({"id": "bad", "text": ["a"]}, "text: Input should be a valid string"),
+        ({"id": "bad", "title": float("nan")}, "title: Input should be a valid string"),
+        ({"id": "bad", "hmtl": THREAD}, "hmtl: Extra inputs are not permitted"),
+        ({"id": "bad", "html": "%PDF-"}, "a binary file"),
+        ({"id": {"a": 1}}, "id."),
+        ("<p>a bare string</p>", "should be an object"),
+        (None, "should be an object"),
+    ],
+)
+def test_a_bad_page_gets_an_error_and_fails_no_other(api, page, cause):
+    before, bad, after = classified(api, {"html": THREAD}, page, {"text": THREAD_TEXT})
+    assert [before["genre"], bad["genre"], after["genre"]] == ["forum", None, "forum"]
+    assert cause in bad["error"]
+    assert bad["id"] == ("bad" if "bad" in str(page) else None)
+
+
+def test_a_stray_byte_fails_its_own_page_alone(api):
+    body = b'{"pages": [{"text": "caf\xe9"}, %s]}' % json.dumps({"html": THREAD}).encode()
+    bad, good = api.post("/classify", content=body, headers=JSON).json()["results"]
+    assert "UTF-8" in bad["error"] and good["genre"] == "forum"
+
+
+@pytest.mark.parametrize("body", ["", "{", "[]", "{}", '{"pages": {}}', '{"pages": [], "x": []}'])
+def test_a_malformed_batch_is_refused(api, body):
+    assert api.post("/classify", content=body, headers=JSON).status_code == 422
 
 
 def test_it_opens_no_path_and_fetches_no_url(api):
     path = DEMO / "thread-cold.html"
-    assert api.post("/classify", json={"pages": [{"path": str(path)}]}).status_code == 422
-    pages = [{"url": path.as_uri()}, {"url": str(api.base_url)}]
-    assert [r["genre"] for r in api.post("/classify", json={"pages": pages}).json()["results"]] == [
-        None
-    ] * 2
+    pages = {"path": str(path)}, {"url": path.as_uri()}, {"url": str(api.base_url)}
+    assert [result["genre"] for result in classified(api, *pages)] == [None] * 3
 
 
 def test_search(api):
-    found = api.get("/search", params={"q": "battery", "prefer": "forum=2", "size": 2}).json()
+    found = api.get("/search", params={"q": "kettle", "prefer": "forum=2", "size": 2}).json()
     assert [hit["genre"] for hit in found["hits"]] == ["forum"] * 2
-    for parameters in {"prefer": "forums"}, {"size": 5000}, {"strength": 7}, {"prefers": "forum"}:
-        assert api.get("/search", params=parameters).status_code in (400, 422)
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [{"prefer": "forms"}, {"size": 5000}, {"strength": 7}, {"prefers": "forum"}, {"page": HUGE}],
+)
+def test_a_bad_search_is_the_callers_error(api, parameters):
+    assert api.get("/search", params=parameters).status_code in (400, 422)
 
 
 def test_rewrite_and_rerank(api):
     body = {"query": {"match": {"text": "x"}}}
-    assert api.post("/rewrite", json={"body": body, "prefer": ["Forum"]}).json() == Preference(
-        "forum"
-    ).apply(body)
+    rewritten = post(api, "/rewrite", body=body, prefer=["Forum"]).json()
+    assert rewritten == Preference("forum").apply(body)
     hits = [{"score": 1.1, "text": PRODUCT_TEXT}, {"score": 1, "text": THREAD_TEXT}]
-    assert (
-        api.post("/rerank", json={"hits": hits, "prefer": {"forum": 1}}).json()["hits"][0]
-        == hits[1]
-    )
+    reranked = post(api, "/rerank", hits=hits, prefer={"forum": 1}).json()["hits"]
+    assert [hit["text"] for hit in reranked] == [THREAD_TEXT, PRODUCT_TEXT]
 
 
 @pytest.mark.parametrize(
-    "genre", [{"scores": [1]}, {"scores": {"forum": "x"}}, {"label": 3}, {"format": "x"}]
+    "genre",
+    [{"scores": [1]}, {"scores": {"forum": "x"}}, {"scores": {"forum": HUGE}}, {"label": 3}],
 )
 def test_a_malformed_hit_is_the_callers_error(api, genre):
-    request = {"hits": [{"score": 1, "page_genre": genre}], "prefer": ["forum"]}
-    assert api.post("/rerank", json=request).status_code == 400
+    hits = [{"score": 1, "page_genre": genre}]
+    assert post(api, "/rerank", hits=hits, prefer=["forum"]).status_code in (400, 422)
 
 
-def test_the_description_covers_every_route(api):
-    paths = api.get("/openapi.json").json()["paths"]
-    assert paths.keys() == {"/classify", "/search", "/rewrite", "/rerank", "/genres"}
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"hits": [{"_score": HUGE}]},
+        {"hits": [{"score": -HUGE}]},
+        {"hits": [{"score": float("inf")}]},
+        {"hits": [], "strength": HUGE},
+        {"hits": [], "prefer": {"forum": HUGE}},
+    ],
+)
+def test_a_number_too_large_to_use_is_refused(api, body):
+    assert post(api, "/rerank", **body).status_code == 422
 
 
-def test_a_request_past_the_limit_is_refused(api):
+def test_a_request_past_a_limit_is_refused(api):
+    assert len(classified(api, *[{}] * 1000)) == 1000
+    for path, key in ("/classify", "pages"), ("/rerank", "hits"):
+        reply = post(api, path, **{key: [{}] * 1001})
+        assert (reply.status_code, "at most 1000" in reply.text) == (413, True)
     chunks = [b" " * 1_000_000] * (MAX_REQUEST_BYTES // 1_000_000 + 1)
     for content in b"".join(chunks), iter(chunks):
         assert api.post("/classify", content=content, headers=JSON).status_code == 413
 
 
+def test_the_service_follows_its_index_into_a_palette_with_families(serving, target):
+    store(open_index(target), [document("old", "kettle", "forum")])
+    with serving(open_index(target)) as url, httpx.Client(base_url=url) as api:
+        genres = api.get("/genres").json()
+        assert (genres["families"], api.get("/search?only=qa").status_code) == ({}, 400)
+
+        palette = Palette(tuple(genres["genres"]), families={"forum": ("discussion", "question")})
+        scores = dict.fromkeys(palette.names, 0.0) | {"forum": 1.0, "question": 1.0}
+        result = Result(("forum",), scores, subgenres=("question",))
+        store(
+            open_index(target),
+            [Document("new", "", "", "kettle", result)],
+            ModelFacts(palette, "2"),
+        )
+
+        genres = api.get("/genres").json()
+        assert genres["families"]["forum"]["question"] == "One question and its answers"
+        assert "qa" in genres["aliases"]["question"]
+        found = api.get("/search?q=kettle&only=qa").json()
+        assert [(hit["id"], hit["subgenre"]) for hit in found["hits"]] == [("new", "question")]
+        assert found["subgenre_facets"] == {"forum": {"question": 1}}
+
+
+def test_the_service_follows_an_index_rebuilt_with_another_analyzer(serving, target):
+    store(open_index(target), [document("english", "kettles", "forum")])
+    with serving(index := open_index(target)) as url:
+        assert httpx.get(f"{url}/search?q=kettle").json()["total"] == 1
+        if "://" in target:
+            index.connection.request("DELETE", target.rpartition("/")[2])
+        else:
+            shutil.rmtree(target)
+        store(open_index(target, analyzer="german"), [document("german", "Häuser", "forum")])
+        hits = httpx.get(f"{url}/search?q=Haus").json()["hits"]
+        assert [hit["id"] for hit in hits] == ["german"]
+
+
+def test_the_description_covers_every_route(api):
+    description = api.get("/openapi.json").json()
+    routes = "classify search rewrite rerank genres health ready metrics"
+    assert description["paths"].keys() == {f"/{route}" for route in routes.split()}
+    assert "html" in description["components"]["schemas"]["PageIn"]["properties"]
+
+
 def test_another_host_name_needs_a_token(api):
     assert api.get("/genres", headers={"host": "rebound.example"}).status_code == 403
     assert "needs a token" in refusal("serve", "--host", "0.0.0.0")
-
-
-def test_a_token_guards_the_api_which_works_with_no_index(serving, tmp_path):
-    with serving("--token", "sesame", "--index", tmp_path) as url:
-        assert httpx.get(f"{url}/genres", headers={"authorization": "Bearer no"}).status_code == 401
-        assert (
-            "forum" in httpx.get(f"{url}/genres", headers={"authorization": "Bearer sesame"}).text
-        )

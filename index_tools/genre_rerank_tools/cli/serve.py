@@ -24,11 +24,11 @@ def serve(
     ] = None,
 ) -> None:
     """Run the JSON API and the search page."""
-    require_extra("serve", "fastapi", "uvicorn")
-    import uvicorn
-
+    require_extra("serve", "fastapi", "msgspec", "prometheus_client", "uvicorn")
     from genre_rerank_tools.service.app import create_app
+    from genre_rerank_tools.service.running import run
 
+    token = token and token.strip()  # a secret read from a file often ends in a line break
     family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
     if not (token or ip_address(address[0]).is_loopback):
         raise GenreRerankError(f"serving on {host} needs a token: set GENRE_RERANK_TOKEN")
@@ -39,7 +39,7 @@ def serve(
         say(f"note: all but search will work, as {error}")
     with work.classifier() as classifier, socket.create_server(address, family=family) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a reply waits 40 ms
-        app = create_app(index, classifier, token)
+        app = create_app(index, classifier, token, needs_index=target.index is not None)
         shown = f"[{host}]" if ":" in host else host
         say(f"serving on http://{shown}:{listener.getsockname()[1]}")
-        uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+        run(app, listener)

@@ -1,5 +1,6 @@
 """Stands before the API: who may call it, and how much they may send."""
 
+from collections.abc import Iterable
 from hmac import compare_digest
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -10,18 +11,18 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_REQUEST_BYTES = 64_000_000
-PUBLIC = {"/", "/page.js", "/page.css"}  # the page asks for the token itself
 _TOO_LARGE = f"a request may have {MAX_REQUEST_BYTES // 10**6} MB; send smaller batches"
 _HEADERS = {
     "content-security-policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "x-content-type-options": "nosniff",
     "referrer-policy": "no-referrer",
+    "cache-control": "no-cache",  # or a browser could mix the scripts of two versions
 }
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
-        self._app, self._token = app, token
+    def __init__(self, app: ASGIApp, token: str | None, public: Iterable[str]) -> None:
+        self._app, self._token, self._public = app, token, set(public)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         received = 0
@@ -39,12 +40,12 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        app = (scope["type"] == "http" and self._refusal(scope)) or self._app
-        await app(scope, counting, with_headers)
+        refusal = self._refusal(scope) if scope["type"] == "http" else None
+        await (refusal or self._app)(scope, counting, with_headers)
 
     def _refusal(self, scope: Scope) -> JSONResponse | None:
         headers = Headers(scope=scope)
-        if self._token and scope["path"] not in PUBLIC:
+        if self._token and scope["path"] not in self._public:
             given = headers.get("authorization", "").partition(" ")[2].encode("latin-1")
             if not compare_digest(given, self._token.encode()):
                 detail = {"detail": "send the header `Authorization: Bearer TOKEN`"}

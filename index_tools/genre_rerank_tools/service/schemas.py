@@ -1,11 +1,12 @@
 """The bodies of requests and replies, which make up the OpenAPI description."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, SkipValidation
 
-from genre_rerank import Preference
 from genre_rerank_tools import Hit
+from genre_rerank_tools.interface.options import PreferenceOptions
+from genre_rerank_tools.service.classifying import PageIn
 
 MAX_ITEMS = 1000
 
@@ -14,25 +15,18 @@ class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid")  # a misspelt key must not pass silently
 
 
-class PageIn(Strict):
-    """`url` is evidence about the page. It is never fetched."""
-
-    html: str | None = None
-    text: str | None = None
-    url: str | None = None
-    title: str | None = None
-    id: str | int | None = None
-
-
 class Batch(Strict):
-    pages: list[PageIn] = Field(max_length=MAX_ITEMS)
+    # Each page is validated by itself, so that a mistyped one fails no other.
+    pages: list[SkipValidation[PageIn]] = Field(max_length=MAX_ITEMS)
 
 
 class Classification(BaseModel):
     id: str | None
     url: str | None
     genre: str | None
+    subgenre: str | None
     genres: list[str]
+    subgenres: list[str]
     scores: dict[str, float]
     error: str | None = None
 
@@ -42,20 +36,7 @@ class Classifications(BaseModel):
     results: list[Classification]
 
 
-class Wish(Strict):
-    prefer: dict[str, float] | list[str] = []
-    avoid: list[str] = []
-    only: list[str] = []
-    without: list[str] = []
-    strength: float = Preference().strength
-
-    def preference(self) -> Preference:
-        prefer = Preference.weights(self.prefer) if isinstance(self.prefer, list) else self.prefer
-        return Preference(prefer, self.avoid, self.only, self.without, strength=self.strength)
-
-
-class SearchQuery(Wish):
-    prefer: list[str] = Field([], description="GENRE or GENRE=WEIGHT")
+class SearchQuery(Strict, PreferenceOptions):
     q: str = ""
     size: int = 10
     page: int = 1
@@ -67,12 +48,33 @@ class Found(BaseModel):
     facets: dict[str, int]
 
 
-class Rewriting(Wish):
+class PreferenceBody(Strict, PreferenceOptions):
+    """JSON can also give `prefer` as weights by genre."""
+
+    prefer: dict[str, float] | list[str] | None = None  # type: ignore[assignment]
+
+    def _weights(self) -> dict[str, float]:
+        return self.prefer if isinstance(self.prefer, dict) else super()._weights()
+
+
+class Rewriting(PreferenceBody):
     body: dict[str, Any]
 
 
-class Reranking(Wish):
-    hits: list[dict[str, Any]] = Field(max_length=MAX_ITEMS)
+class _Scores(BaseModel):
+    score: FiniteFloat | None = None
+    engine_score: FiniteFloat | None = Field(None, alias="_score")
+
+
+def _with_usable_score(hit: dict[str, Any]) -> dict[str, Any]:
+    _Scores.model_validate(hit)
+    return hit
+
+
+class Reranking(PreferenceBody):
+    hits: list[Annotated[dict[str, Any], AfterValidator(_with_usable_score)]] = Field(
+        max_length=MAX_ITEMS
+    )
 
 
 class Reranked(BaseModel):
@@ -81,4 +83,12 @@ class Reranked(BaseModel):
 
 class Genres(BaseModel):
     genres: dict[str, str]
+    families: dict[str, dict[str, str]]
+    aliases: dict[str, list[str]]
     multilabel: bool
+
+
+class Readiness(BaseModel):
+    ready: bool
+    workers: str
+    index: str
