@@ -11,7 +11,7 @@ import typer
 
 from genre_rerank import GenreRerankError, Result
 from genre_rerank_tools import Entry
-from genre_rerank_tools.cli.terminal import say
+from genre_rerank_tools.cli.terminal import counted, say
 
 Outcome = TypeVar("Outcome")
 
@@ -90,9 +90,8 @@ class Tally:
         for reason, count in self._skipped.most_common():
             say(f"skipped {count:,}: {reason}, such as {self._examples[reason]}")
         unjudged = f" ({self.unjudged:,} with no genre)" if self.unjudged else ""
-        noun = self._noun + "s" * (self.done != 1)
         say(
-            f"{self.done:,} {noun} done{unjudged}, {self._skipped.total():,} skipped, "
+            f"{counted(self.done, self._noun)} done{unjudged}, {self._skipped.total():,} skipped, "
             f"{self.failed:,} failed, in {time.monotonic() - self._start:.1f} s"
         )
         if not self.done and (self.failed or not may_be_empty):

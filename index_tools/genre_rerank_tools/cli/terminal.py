@@ -20,6 +20,10 @@ def say(message: str) -> None:
     print(plain(message), file=sys.stderr, flush=True)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def print_json(value: Any, indent: int | None = None) -> None:
     print(json.dumps(value, indent=indent))
 

@@ -29,6 +29,7 @@ class Entry:
     """A PDF with no file of its own. Its text is extracted late, too."""
     source_file: str = ""
     """The file that it was found in: the page's own, an archive or a CSV."""
+    has_given_id: bool = False
     anonymous: bool = False
     """True if its id is only its place in a pipe, which the next batch will use again."""
     raw_id: str = field(default="", repr=False)

@@ -55,7 +55,7 @@ def _read_folder(folder: Path) -> Iterator[Entry]:
             failed = "not a readable file or folder"
             yield Entry(Page(id=str(path)), failed=failed, source_file=str(path))
         elif suffix_of(path) not in ARCHIVES and (skipped := why_no_page(path)):
-            yield Entry(Page(id=str(path)), skipped=skipped)
+            yield Entry(Page(id=str(path)), skipped=skipped, source_file=str(path))
         else:
             for entry in _read_file(path):
                 yield replace(entry, genres=entry.genres or subfolders[:1])

@@ -33,9 +33,16 @@ def entry_of_record(record: Mapping[str, Any], folder: Path, place: str) -> Entr
     also = _names(_first(record, "also"))
     if odd := next(filter(_CONTROL.search, genres + subgenres + also), None):
         return Entry(page, failed=f"its genre {odd!r} holds a control character")
-    site = str(record.get("site") or "") or None
-    raw_id = given_id or _raw_url(record)
-    return Entry(page, path, genres, site, subgenres=subgenres, also=also, raw_id=raw_id)
+    return Entry(
+        page,
+        path,
+        genres,
+        site=str(record.get("site") or "") or None,
+        subgenres=subgenres,
+        also=also,
+        has_given_id=bool(given_id),
+        raw_id=given_id or (_raw_url(record) if has_own_url else ""),
+    )
 
 
 def has_content(record: Mapping[str, Any]) -> bool:

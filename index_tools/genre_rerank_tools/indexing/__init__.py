@@ -1,0 +1,1 @@
+"""Adds pages to an index of ours, and removes them."""
