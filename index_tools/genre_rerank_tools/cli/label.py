@@ -9,8 +9,9 @@ from typer import Option
 from genre_rerank_tools import Entry, SourceError
 from genre_rerank_tools.cli.options import FieldNames, OptionalSources, Target, Work, entries_of
 from genre_rerank_tools.cli.tally import Tally
-from genre_rerank_tools.cli.terminal import say
-from genre_rerank_tools.labelling import Candidate, most_worth_labelling, write_sheet
+from genre_rerank_tools.cli.terminal import counted, say
+from genre_rerank_tools.review.choosing import Candidate, most_worth_labelling
+from genre_rerank_tools.review.sheet import pages_folder, write_sheet
 from genre_rerank_tools.sources.reading import count_entries
 from genre_rerank_tools.workers.tasks import judge
 
@@ -23,9 +24,11 @@ def label(
     sources: OptionalSources = None,
     size: Annotated[int, Option(min=1, help="How many pages.")] = 100,
 ) -> None:
-    """Export the pages most worth labelling, from sources or from an index, for `train`."""
+    """Write a sheet of the pages most worth labelling, from sources or from an index."""
     if out.exists():
         raise SourceError(f"{out} exists and may hold your labels; name a new file")
+    if pages_folder(out).exists():
+        raise SourceError(f"{pages_folder(out)} holds another sheet's pages; name a new file")
     if not out.parent.is_dir():
         raise SourceError(f"there is no folder {out.parent}")
     entries = entries_of(sources) if sources else map(Entry, target.open(names).pages())
@@ -36,10 +39,11 @@ def label(
         for entry, verdict in tally.without_failures(verdicts):
             tally.count(entry.page.id, verdict.result)
             if verdict.result.genre:
-                yield Candidate(entry, verdict.title, verdict.result)
+                yield Candidate.of(entry, verdict.title, verdict.result, classifier.palette)
 
     with work.classifier() as classifier, tally:
         chosen = most_worth_labelling(candidates(), size)
     write_sheet(out, chosen)
-    say(f"wrote {len(chosen):,} pages to {out}; fill in its `genre` column and give it to `train`")
+    say(f"wrote {counted(len(chosen), 'page')} to {out}")
+    say("write a genre or a subgenre in its `genre` column, then give it to `extend` or `train`")
     tally.finish()

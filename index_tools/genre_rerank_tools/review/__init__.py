@@ -1,0 +1,1 @@
+"""Shows a person where one model is unsure, and where two models differ."""
