@@ -1,5 +1,6 @@
 """A preference as a frozen value, and the one definition of how it changes a score."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Self
@@ -13,19 +14,24 @@ from genre_rerank.search.stored import FIELD
 from genre_rerank.search.weights import Weights, number
 
 STRENGTH = 0.8
-SATURATION = 0.2
+SATURATION = 0.8
 _LEAST_FLOOR = 1e-3  # at 0, topical relevance could no longer order the pages held down
+_ODDS_AT_FLOOR = 1000.0  # a page this unlikely to be of the genre has lost the whole strength
+_LEAST_CURVED = 0.1  # below this strength, the steepness would overflow a server's floats
+_LEAST_WEIGHT = 0.2  # so that a preferred genre, however light, beats those that are not
 
 
 @dataclass(frozen=True, init=False)
 class Formula:
-    """`prefer` lifts genres and `avoid` lowers them; `only` and `without` filter on the labels.
+    """What a preference says, and the factor by which it multiplies a topical score.
 
-        prefer = max(floor, max over preferred g of weight_g * min(1, P_g / saturation))
+        share  = max over preferred g of (0.2 + 0.8 * weight_g) * min(1, P_g / saturation)
+        prefer = max(floor, log(1 + steepness * share) / log(1 + steepness))
         avoid  = min over avoided g of floor / max(floor, P_g)
-        score  = topical * prefer * avoid
+        factor = prefer * avoid
 
-    The floor is `1 - strength`. Weights are scaled so that the largest is 1.
+    The floor is `1 - strength`, and the steepness is such that each tenfold drop in probability
+    costs a third of the strength. Weights are scaled so that the largest is 1.
     """
 
     prefer: Mapping[str, float]
@@ -80,6 +86,15 @@ class Formula:
     def floor(self) -> float:
         return max(_LEAST_FLOOR, round(1 - self.strength, 12))
 
+    @property
+    def steepness(self) -> float:
+        return math.pow(_ODDS_AT_FLOOR, 1 / max(self.strength, _LEAST_CURVED))
+
+    @property
+    def full_shares(self) -> dict[str, float]:
+        """The share of a page that surely has each preferred genre."""
+        return {genre: 1 - (1 - _LEAST_WEIGHT) * (1 - w) for genre, w in self.prefer.items()}
+
     def to_json(self) -> dict[str, Any]:
         """Plain values, which the constructor takes back as keyword arguments."""
         filters = {role: list(getattr(self, role)) for role in ("avoid", "only", "without")}
@@ -101,10 +116,11 @@ class Formula:
 
     def factor(self, scores: Mapping[str, Any]) -> Floats:
         """What a topical score is multiplied by. Takes numbers or arrays; a missing score is 0."""
-        prefer: Any = self.floor if self.prefer else 1.0
-        for genre, weight in self.prefer.items():
+        share: Any = 0.0 if self.prefer else 1.0
+        for genre, full in self.full_shares.items():
             saturated = np.minimum(1, scores.get(genre, 0.0) / self.saturation)
-            prefer = np.maximum(prefer, weight * saturated)
+            share = np.maximum(share, full * saturated)
+        prefer = np.maximum(self.floor, np.log1p(self.steepness * share) / np.log1p(self.steepness))
         avoid: Any = 1.0
         for genre in self.avoid:
             avoid = np.minimum(avoid, self.floor / np.maximum(self.floor, scores.get(genre, 0.0)))
@@ -116,10 +132,10 @@ class Formula:
         It must reach any one of the first, if there are some, and stay within all of the second.
         """
         least *= 1 - 1e-6
-        lowest = {genre: least * self.saturation / w for genre, w in self.prefer.items()}
-        return (lowest if least >= self.floor else {}), dict.fromkeys(
-            self.avoid, self.floor / least
-        )
+        share = math.expm1(least * math.log1p(self.steepness)) / self.steepness
+        lowest = {genre: share / full * self.saturation for genre, full in self.full_shares.items()}
+        highest = dict.fromkeys(self.avoid, self.floor / least)
+        return (lowest if least >= self.floor else {}), highest
 
     def admits(self, labels: Sequence[str]) -> bool:
         """Whether a page with these genres and subgenres passes `only` and `without`."""

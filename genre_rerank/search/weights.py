@@ -1,8 +1,10 @@
 """How much each preferred genre counts."""
 
 import math
+import reprlib
 from collections.abc import Mapping
-from typing import Any, NoReturn, Self, SupportsFloat
+from contextlib import suppress
+from typing import Any, NoReturn, Self
 
 from genre_rerank.errors import PreferenceError
 
@@ -31,8 +33,9 @@ class Weights(dict[str, float]):
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
 
-def number(value: object, what: str) -> float:
+def number(value: Any, what: str) -> float:
     """A plain float, which JSON can hold, from a finite number of Python's or NumPy's."""
-    if not (isinstance(value, SupportsFloat) and math.isfinite(value)):
-        raise PreferenceError(f"{what} must be a finite number, not {value!r}")
-    return float(value)
+    with suppress(TypeError, OverflowError):
+        if math.isfinite(value):
+            return float(value)
+    raise PreferenceError(f"{what} must be a finite number, not {reprlib.repr(value)}")

@@ -1,39 +1,98 @@
+"""A preference as a value: its formula, its checks, and the genres typed in a query."""
+
+import copy
+import json
+import math
+import pickle
+
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from genre_rerank import Enricher, GenreModel, Palette, Preference, PreferenceError
-from tests.support import PRODUCT_TEXT, THREAD_TEXT
+from genre_rerank import Palette, Preference, PreferenceError
 
-WISH = Preference("forum")
-MATCH = {"match": {"text": "x"}}
-
-
-def hit(name, score, forum):
-    scores = {"forum": forum, "product": 1 - forum}
-    genre = {"label": max(scores, key=scores.get), "scores": scores}
-    return {"_id": name, "_score": score, "_source": {"page_genre": genre}}
-
-
-def names(hits):
-    return "".join(each["_id"] for each in hits)
+PALETTE = Palette(("documentation", "forum", "product"), families={"forum": ("question",)})
+probabilities, strengths = st.floats(0, 1), st.floats(0.01, 1)
 
 
 def test_the_formula():
-    wish = Preference({"a": 4, "b": 2}, avoid=["c"], strength=0.8, saturation=0.3)
-    assert wish.factor({"a": 0.9}) == 1
-    assert wish.factor({"a": 0.15}) == pytest.approx(0.15 / 0.3)
-    assert wish.factor({"b": 0.9}) == pytest.approx(2 / 4)
-    assert wish.factor({}) == pytest.approx(0.2)
-    assert wish.factor({"a": 0.5, "c": 0.4}) == pytest.approx(0.2 / 0.4)
+    preference = Preference({"a": 4, "b": 2}, avoid=["c"], strength=0.75, saturation=0.5)
+
+    def curve(share):
+        return math.log(1 + 10_000 * share) / math.log(1 + 10_000)  # 1000 ** (1 / 0.75)
+
+    assert preference.factor({"a": 0.9}) == 1
+    assert preference.factor({"a": 0.05}) == pytest.approx(curve(0.05 / 0.5))
+    assert preference.factor({"b": 0.9}) == pytest.approx(curve(0.2 + 0.8 * 2 / 4))
+    assert preference.factor({"a": 0.05, "b": 0.25}) == pytest.approx(curve(0.6 * 0.25 / 0.5))
+    assert preference.factor({}) == 0.25
+    assert preference.factor({"a": 0.5, "c": 0.4}) == pytest.approx(0.25 / 0.4)
     assert Preference("a", avoid="c", strength=0).factor({"c": 1}) == Preference().factor({}) == 1
 
 
-def test_an_unknown_genre_gets_a_suggestion(model):
-    with pytest.raises(PreferenceError, match=r"did you mean 'forum'.*article"):
-        Preference("forums").checked(model.palette)
+@pytest.mark.parametrize("strength", [0.1, 0.3, 0.6, 0.9])
+def test_a_tenfold_drop_in_probability_costs_a_third_of_the_strength(strength):
+    factors = Preference("a", strength=strength).factor({"a": np.array([0.8, 0.08, 0.008, 0])})
+    assert factors == pytest.approx(1 - strength * np.arange(4) / 3, abs=0.01)
 
 
-def test_letter_case_does_not_matter():
+@given(probabilities, strengths, strengths)
+def test_more_strength_never_lifts_a_page(probability, one, other):
+    weak, strong = (Preference("a", strength=each) for each in sorted([one, other]))
+    assert 0 < strong.factor({"a": probability}) <= weak.factor({"a": probability}) + 1e-12
+
+
+@given(st.floats(1.01, 1e9), strengths.filter(lambda strength: strength > 0.03))
+def test_a_preferred_genre_beats_the_others_whatever_its_weight(weight, strength):
+    preference = Preference({"forum": weight, "documentation": 1}, strength=strength)
+    forum, documentation, product = (
+        preference.factor({"forum": 0.05, "documentation": 0.05} | {genre: 0.9})
+        for genre in ("forum", "documentation", "product")
+    )
+    assert forum > documentation > product
+
+
+@given(probabilities, probabilities, probabilities, strengths, st.floats(0.001, 1))
+def test_the_bounds_rule_out_no_page_that_reaches_the_factor(a, b, c, strength, least):
+    preference, scores = (
+        Preference({"a": 3, "b": 1}, "c", strength=strength),
+        {"a": a, "b": b, "c": c},
+    )
+    lowest, highest = preference.bounds(min(least, float(preference.factor(scores))))
+    assert not lowest or any(scores[genre] >= bound for genre, bound in lowest.items())
+    assert c <= highest["c"]
+
+
+def test_it_is_a_frozen_value():
+    preference = Preference({"a": 2, "b": 1}, without="c", strength=0.5)
+    twins = [
+        copy.deepcopy(preference),
+        pickle.loads(pickle.dumps(preference)),
+        Preference(**json.loads(json.dumps(preference.to_json()))),
+    ]
+    assert {preference, *twins} == {preference} != {preference.replace(strength=1)}
+    with pytest.raises(AttributeError):
+        preference.strength = 1
+    with pytest.raises(TypeError):
+        preference.prefer["c"] = 1
+
+
+def test_numpy_numbers_are_numbers():
+    preference = Preference({"a": np.float32(0.5), "b": np.int64(2)}, strength=np.float32(0.5))
+    assert preference == Preference({"a": 1, "b": 4}, strength=0.5)
+    assert "page_genre.scores.a" in json.dumps(preference.apply({}))
+
+
+def test_an_unknown_genre_gets_a_suggestion():
+    with pytest.raises(PreferenceError, match=r"did you mean 'forum'.*documentation"):
+        Preference("forums").checked(PALETTE)
+
+
+def test_letter_case_and_aliases_do_not_matter():
     assert Preference(only="q&a").checked(Palette(("Q&A",))).only == ("Q&A",)
+    preference = Preference({"docs": 4, "Forum": 2, "documentation": 1}).checked(PALETTE)
+    assert preference.prefer == {"documentation": 1, "forum": 0.5}
 
 
 @pytest.mark.parametrize(
@@ -41,56 +100,31 @@ def test_letter_case_does_not_matter():
     [
         {"prefer": {"a": 0}},
         {"prefer": {"a": float("nan")}},
+        {"prefer": {"a": 10**400}},
+        {"prefer": {"a": "2"}},
         {"strength": 2},
+        {"strength": None},
         {"only": "a", "without": "a"},
     ],
 )
-def test_a_senseless_wish_is_refused(arguments):
+def test_a_senseless_preference_is_refused(arguments):
     with pytest.raises(PreferenceError):
         Preference(**arguments)
 
 
-def test_genres_typed_in_a_query():
-    topic, wish = Preference().with_query('a genre:forum -genre:"how to" subgenre:b')
-    assert (topic, wish.only, wish.without) == ("a subgenre:b", ("forum",), ("how to",))
-
-
 @pytest.mark.parametrize(
-    "scores", [(3, 2.9, 1), (-1, -1.1, -9), (0.2, 0.19, -0.4), (0, 0, 0), (None, None, None)]
+    ("query", "topic", "only", "without"),
+    [
+        ('a genre:forum -genre:"how to" subgenre:b', "a subgenre:b", ["forum"], ["how to"]),
+        ("kettle genre: forum", "kettle", ["forum"], []),
+        ("Genre : docs -genre: “product” kettle", "kettle", ["docs"], ["product"]),
+        ("genre：forum,product", "", ["forum", "product"], []),
+        ('27" genre:question 32"', '27" 32"', ["question"], []),
+        ("music genre: jazz", "music genre: jazz", [], []),
+        ('"my genre: forum" kettle', '"my genre: forum" kettle', [], []),
+        ("kettle genre:", "kettle genre:", [], []),
+    ],
 )
-def test_rerank_lifts_the_wished_genre_whatever_the_scores(scores):
-    hits = list(map(hit, "abc", scores, (0, 1, 0)))
-    assert names(WISH.rerank(hits)) == "bac"
-    assert names(Preference().rerank(hits)) == "abc"
-    assert names(Preference(without="forum").rerank(hits)) == "ac"
-
-
-def test_rerank_classifies_hits_that_have_no_genre():
-    hits = [
-        {"_id": "a", "score": 2, "text": PRODUCT_TEXT},
-        {"_id": "b", "score": 1.9, "text": THREAD_TEXT},
-    ]
-    assert names(WISH.rerank(hits)) == "ba"
-    assert names(WISH.rerank(hits, classify=False)) == "ab"
-
-
-def test_rerank_never_mixes_palettes(small_model):
-    hits = [
-        *Enricher(GenreModel.load(small_model))([{"text": PRODUCT_TEXT}]),
-        {"text": THREAD_TEXT},
-    ]
-    with pytest.raises(PreferenceError, match="another palette"):
-        WISH.rerank(hits)
-    assert len(WISH.rerank(hits, GenreModel.load(small_model))) == 2
-
-
-def test_rerank_says_when_it_has_nothing_to_go_by():
-    with pytest.raises(PreferenceError, match="no hit has the field"):
-        WISH.rerank([{"_id": "a", "_score": 1, "_source": {"title": "only"}}])
-    with pytest.raises(PreferenceError, match="did you mean"):
-        Preference("forums").rerank([hit("a", 1, 1)])
-
-
-def test_rerank_takes_the_genres_of_a_search_hit_as_they_are_spelt():
-    found = {"score": 2, "genre": "50%25", "scores": {"50%25": 1, "other": 0}}
-    assert Preference("50%25").rerank([found]) == [found]
+def test_genres_typed_in_a_query(query, topic, only, without):
+    expected = Preference(only=only, without=without)
+    assert Preference().with_query(query, PALETTE) == (topic, expected)

@@ -1,5 +1,7 @@
 """`Preference.apply` on real servers, through their own clients."""
 
+import elasticsearch.dsl
+import opensearchpy
 import pytest
 
 from genre_rerank import Enricher, Preference
@@ -7,14 +9,14 @@ from genre_rerank_tools import EngineError, open_index
 from genre_rerank_tools.engines.server.scrolling import search
 from tests.support import PRODUCT_TEXT, THREAD_TEXT, document, store
 
-WISH = Preference("forum")
+PREFERENCE = Preference("forum")
 MATCH = {"match": {"body": "charger"}}
 
 
 @pytest.fixture
 def client(server, model):
     """Two scored documents, one unscored, and one in an index that has no genre field."""
-    client, enricher = server.client(), Enricher(model, text="body")
+    client, enricher = server.client(), Enricher(model, text="body", url="")
     properties = {"site": {"type": "keyword"}, "body": {"type": "text"}}
     for suffix in "", "-other":
         server.create(suffix, properties=properties)
@@ -51,18 +53,19 @@ def scores(reply):
     ],
 )
 def test_every_score_is_the_users_times_the_factor(server, client, body):
-    plain, wished = (
-        scores(client.search(index=f"{server.index}*", body=b)) for b in (body, WISH.apply(body))
+    plain, preferred = (
+        scores(client.search(index=f"{server.index}*", body=b))
+        for b in (body, PREFERENCE.apply(body))
     )
     assert len(plain) > 1
-    assert wished == pytest.approx(
-        {n: s * (1 if n == "thread" else WISH.floor) for n, s in plain.items()}, rel=1e-4
-    )
+    stored = {name: source.get("page_genre", {}) for name, source in server.sources().items()}
+    factors = {name: PREFERENCE.factor(stored[name].get("scores", {})) for name in plain}
+    assert preferred == pytest.approx({n: s * factors[n] for n, s in plain.items()}, rel=1e-4)
 
 
 @pytest.mark.parametrize("body", [{}, {"query": {"bool": {"filter": MATCH}}}])
 def test_a_query_that_only_filters_is_still_ranked(server, client, body):
-    assert next(iter(scores(server.search(WISH.apply(body))))) == "thread"
+    assert next(iter(scores(server.search(PREFERENCE.apply(body))))) == "thread"
     assert list(scores(server.search(Preference(avoid="product").apply(body))))[-1] == "shop"
 
 
@@ -74,27 +77,54 @@ def test_the_users_other_clauses_survive(server, client):
         "highlight": {"fields": {"body": {}}},
         "collapse": {"field": "site"},
     }
-    plain, wished = (
+    plain, preferred = (
         server.search(body),
         server.search(Preference("forum", without="product").apply(body)),
     )
-    assert list(scores(wished)) == ["thread", "new"]
-    assert wished["aggregations"] == plain["aggregations"]
-    assert all("<em>charger</em>" in hit["highlight"]["body"][0] for hit in wished["hits"]["hits"])
+    assert list(scores(preferred)) == ["thread", "new"]
+    assert preferred["aggregations"] == plain["aggregations"]
+    assert all(
+        "<em>charger</em>" in hit["highlight"]["body"][0] for hit in preferred["hits"]["hits"]
+    )
 
 
 def test_search_after_pages_through(server, client):
-    body, seen = WISH.apply({"query": MATCH, "size": 1, "sort": ["_score", "site"]}), []
+    body, seen = PREFERENCE.apply({"query": MATCH, "size": 1, "sort": ["_score", "site"]}), []
     while hits := server.search(body)["hits"]["hits"]:
         seen.append(hits[0]["_id"])
         body["search_after"] = hits[0]["sort"]
-    assert list(scores(server.search(WISH.apply({"query": MATCH})))) == seen and len(seen) == 4
+    assert (
+        list(scores(server.search(PREFERENCE.apply({"query": MATCH})))) == seen and len(seen) == 4
+    )
 
 
-def test_rerank_agrees_with_the_server(server, client):
-    wished = scores(server.search(WISH.apply({"query": MATCH})))
-    reranked = WISH.rerank(server.search({"query": MATCH})["hits"]["hits"])
-    assert {hit["_id"]: hit["_score"] for hit in reranked} == pytest.approx(wished, rel=1e-4)
+def test_rerank_reads_the_clients_whole_response(server, client):
+    response = client.search(index=server.index, body={"query": MATCH})
+    reranked = PREFERENCE.rerank(response)
+    assert reranked == PREFERENCE.rerank(response["hits"]["hits"])
+    assert reranked[0]["_id"] == "thread" != response["hits"]["hits"][0]["_id"]
+
+
+def test_the_clients_dsl_goes_through_apply_and_rerank(server, client):
+    dsl = opensearchpy if server.is_opensearch else elasticsearch.dsl
+    preference = Preference({"forum": 2, "article": 1}, avoid="listing", without="product")
+    plain = dsl.Search(using=client, index=server.index).query(MATCH)
+    plain = plain.extra(min_score=0.99 * min(hit.meta.score for hit in plain))
+    applied = {hit.meta.id: hit.meta.score for hit in preference.apply(plain).execute()}
+    assert applied == scores(
+        client.search(index=server.index, body=preference.apply(plain.to_dict()))
+    )
+    assert list(applied) == ["thread", "new"]
+
+    response = plain.execute()
+    before = [hit.meta.score for hit in response]
+    for hits in response, list(response):
+        assert [(hit.meta.id, hit.site) for hit in preference.rerank(hits)] == [
+            ("thread", "b"),
+            ("new", "a"),
+        ]
+    assert [hit["_id"] for hit in preference.rerank(response.hits.hits)] == ["thread", "new"]
+    assert [hit.meta.score for hit in response] == before
 
 
 def test_the_users_own_client_opens_an_index(server, client):

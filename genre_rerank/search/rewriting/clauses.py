@@ -1,5 +1,6 @@
 """The formula and the filters as query clauses."""
 
+import math
 from typing import Any, TypeAlias
 
 from genre_rerank.search.formula import Formula
@@ -57,13 +58,23 @@ def _function_score(query: Json, functions: list[Json], **options: Any) -> Json:
 
 
 def _lifts(genre: str, preference: Formula) -> list[Json]:
-    field, weight = _score_field(genre, preference), preference.prefer[genre]
-    rising = {"field": field, "factor": weight / preference.saturation, "missing": 0}
-    if weight == 1:  # `max_boost` saturates it, at half the cost of range filters
-        return [{"field_value_factor": rising}]
+    field, saturation = _score_field(genre, preference), preference.saturation
+    share = preference.full_shares[genre]
+    rising = {
+        "field_value_factor": {
+            "field": field,
+            "factor": preference.steepness * share / saturation,
+            "modifier": "log1p",  # to base 10
+            "missing": 0,
+        },
+        "weight": 1 / math.log10(1 + preference.steepness),
+    }
+    if share == 1:  # `max_boost` saturates it, at half the cost of range filters
+        return [rising]
+    highest = float(preference.replace(avoid=()).factor({genre: 1.0}))
     return [
-        {"filter": {"range": {field: {"gte": preference.saturation}}}, "weight": weight},
-        {"filter": {"range": {field: {"lt": preference.saturation}}}, "field_value_factor": rising},
+        {"filter": {"range": {field: {"gte": saturation}}}, "weight": highest},
+        {"filter": {"range": {field: {"lt": saturation}}}, **rising},
     ]
 
 
