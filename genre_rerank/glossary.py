@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Meaning:
-    """In a cue, `...` stands for the rest of the query: `how to ...` counts only at its start."""
+    """In a cue, `...` stands for the rest of the query: `how to ...` counts only at its start.
+
+    A cue is left out of the words searched for, unless it has a `+`, as `+privacy policy` has.
+    """
 
     description: str = ""
     aliases: tuple[str, ...] = ()

@@ -44,4 +44,7 @@ def _phrases(value: Any, what: str) -> tuple[str, ...]:
     phrases = value.replace(",", "\n").splitlines() if isinstance(value, str) else value
     if not (isinstance(phrases, list) and all(isinstance(phrase, str) for phrase in phrases)):
         raise ValueError(f"{what} must be a list of phrases in quotes")
-    return tuple(phrase.strip() for phrase in phrases if phrase.strip())
+    phrases = [phrase.strip().replace("…", "...") for phrase in phrases if phrase.strip()]
+    if wordless := [phrase for phrase in phrases if not any(map(str.isalnum, phrase))]:
+        raise ValueError(f"{wordless[0]!r}, among {what}, has no word")
+    return tuple(phrases)

@@ -59,7 +59,10 @@ class Palette:
 
     def with_glossary(self, glossary: Mapping[str, Meaning]) -> "Palette":
         """This palette with its owner's meanings for some of its genres."""
-        added = {self.resolve(name): meaning for name, meaning in glossary.items()}
+        names = [self.resolve(name) for name in glossary]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise ModelError(f"the glossary has the genre {twice[0]!r} twice")
+        added = dict(zip(names, glossary.values(), strict=True))
         palette = replace(self, glossary={**self.glossary, **added})
         for name, meaning in palette.glossary.items():
             for alias in meaning.aliases:
@@ -77,13 +80,15 @@ class Palette:
         hint = f"; did you mean {suggestions[meant[0]]!r}?" if meant else "."
         raise PreferenceError(f"unknown genre {name!r}{hint} The genres are: {self}")
 
+    def name_for(self, usual: str) -> str | None:
+        """What this palette calls a usual genre, if it has it under its name or an alias."""
+        names = map(self._own_spellings.get, (usual, *USUAL[usual].aliases))
+        return next(filter(None, names), None)
+
     def stand_in(self, usual: str) -> str | None:
-        """Where a usual genre's pages go: under its name, an alias of it, or else its family."""
-        for spelling in (usual, *USUAL[usual].aliases):
-            if spelling in self._own_spellings:
-                return self._own_spellings[spelling]
-        family = next((name for name in USUAL_FAMILIES if usual in USUAL_FAMILIES[name]), None)
-        return self.stand_in(family) if family else None
+        """Where a usual genre's pages go in this palette: to that genre, or else its family."""
+        families = [family for family, members in USUAL_FAMILIES.items() if usual in members]
+        return next(filter(None, map(self.name_for, (usual, *families))), None)
 
     @cached_property
     def _own_spellings(self) -> dict[str, str]:

@@ -1,13 +1,14 @@
 """Gathers a palette's cues into one table."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from genre_rerank.glossary import USUAL, Meaning
 from genre_rerank.glossary_file import read_glossary
-from genre_rerank.inference.words import REST, Phrase, phrase_of, unanchored
+from genre_rerank.inference.words import REST, STAYS, Phrase, phrase_of, stays_in_topic, unanchored
 from genre_rerank.palette import Palette
 
 CUE_CONFIDENCE = 0.95
@@ -21,6 +22,8 @@ class Cue(NamedTuple):
 
     genres: tuple[str, ...] = ()
     confidence: float = 0.0
+    stays: bool = False
+    """Whether its words also say what the page is about, and so stay in the topic."""
 
 
 class CueTable(NamedTuple):
@@ -36,16 +39,25 @@ def cue_table(palette: Palette) -> CueTable:
 
 @lru_cache(maxsize=16)
 def _cue_table(palette: Palette, glossary: tuple[tuple[str, Meaning], ...]) -> CueTable:
-    usual = [
-        (name, meaning)
-        for language in _languages()
-        for genre, meaning in language.items()
-        if (name := palette.stand_in(genre))
-    ]
     named = [(name, _named(name)) for name in palette.names if name.casefold() not in USUAL]
-    cues = _overlaid(_overlaid(_cues(usual), _cues(named)), _cues(glossary))
+    cues = _overlaid(_overlaid(_cues(_usual(palette)), _cues(named)), _cues(glossary))
     beginnings = {phrase[:length] for phrase in cues for length in range(1, len(phrase) + 1)}
     return CueTable(cues, frozenset(beginnings))
+
+
+def _usual(palette: Palette) -> Iterator[tuple[str, Meaning]]:
+    for language in _languages():
+        for genre, meaning in language.items():
+            if name := palette.name_for(genre):
+                yield name, meaning
+            elif family := palette.stand_in(genre):
+                yield family, _staying(meaning)  # `article` does not say all that `recipe` did
+
+
+def _staying(meaning: Meaning) -> Meaning:
+    cues = tuple(STAYS + cue for cue in meaning.cues)
+    weak_cues = tuple(STAYS + cue for cue in meaning.weak_cues)
+    return replace(meaning, cues=cues, weak_cues=weak_cues)
 
 
 @cache
@@ -79,6 +91,7 @@ def _cues(meanings: Iterable[tuple[str, Meaning]]) -> dict[Phrase, Cue]:
             phrase = phrase_of(text)
             shared = cues.get(phrase, Cue((), confidence))
             genres = tuple(dict.fromkeys((*shared.genres, name)))
-            cues[phrase] = Cue(genres, min(confidence, shared.confidence))
+            stays = shared.stays or stays_in_topic(text)
+            cues[phrase] = Cue(genres, min(confidence, shared.confidence), stays)
         idioms |= {phrase_of(text): Cue() for text in meaning.idioms}
     return cues | idioms

@@ -51,8 +51,13 @@ class CueInferrer(Inferrer):
         if not asking:
             return Inference(query)
         best = max(asking, key=_precedence)
-        cue = query[words[best.first].start : words[best.last].end]
-        return Inference(query, best.cue.genres, best.cue.confidence, cue)
+        start, end = words[best.first].start, words[best.last].end
+        others = texts[: best.first] + texts[best.last + 1 :]
+        if best.cue.stays or not any(map(_is_telling, others)):
+            topic = query
+        else:
+            topic = f"{query[:start].rstrip()} {query[end:].lstrip()}".strip()
+        return Inference(topic, best.cue.genres, best.cue.confidence, query[start:end])
 
 
 def _asks(match: _Match, texts: Phrase) -> bool:
@@ -66,9 +71,13 @@ def _precedence(match: _Match) -> tuple[float, bool, int, int]:
     return match.cue.confidence, match.closing, match.length, match.last
 
 
+def _is_telling(text: str) -> bool:
+    return text not in _PADDING and not text.isdigit()
+
+
 def _matches(texts: Phrase, table: CueTable) -> Iterator[_Match]:
     # Padding does not keep a cue from the query's edge: `the best ...`, `... manual 2024 pdf`.
-    telling = [i for i, text in enumerate(texts) if not (text in _PADDING or text.isdigit())]
+    telling = [i for i, text in enumerate(texts) if _is_telling(text)]
     first_telling, last_telling = (telling[0], telling[-1]) if telling else (0, 0)
     for first in range(len(texts)):
         for anchor in [(), (START,)] if first <= first_telling else [()]:

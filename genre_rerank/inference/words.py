@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 START, END = "^", "$"
 REST = "..."
+STAYS = "+"
 
 Phrase: TypeAlias = tuple[str, ...]
 
@@ -35,9 +36,14 @@ def words_of(text: str) -> Iterator[Word]:
 def phrase_of(cue: str) -> Phrase:
     """A cue's words, with `START` or `END` among them if it counts only there."""
     phrase = tuple(word.text for word in words_of(cue))
-    if cue.endswith(REST):
-        return (START, *phrase)
-    return (*phrase, END) if cue.startswith(REST) else phrase
+    rest_before, rest_after = cue.removeprefix(STAYS).startswith(REST), cue.endswith(REST)
+    if rest_before == rest_after:
+        return phrase
+    return (*phrase, END) if rest_before else (START, *phrase)
+
+
+def stays_in_topic(cue: str) -> bool:
+    return cue.removeprefix(REST).lstrip().startswith(STAYS)
 
 
 def unanchored(phrase: Phrase) -> Phrase:

@@ -11,7 +11,7 @@ from genre_rerank.palette import Palette
 @dataclass(frozen=True)
 class Inference:
     topic: str
-    """What to search for."""
+    """What to search for: the query, less any words that only named the genres."""
     genres: tuple[str, ...] = ()
     """The genres that the query asks for, best first. Most queries ask for none."""
     confidence: float = 0.0
