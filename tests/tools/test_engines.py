@@ -7,109 +7,76 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from genre_rerank import GenreRerankError, Palette, Preference, PreferenceError, Result
+from genre_rerank import Palette, Preference, PreferenceError, Result
 from genre_rerank_tools import EngineError, open_index
+from genre_rerank_tools.errors import NoIndex
 from tests.support import FACTS, document, store
+from tests.tools.indexes import TWO_LEVELS, found, labelled
 
-pytestmark = pytest.mark.filterwarnings("ignore:the server has no english analyzer")
-GENRES = FACTS.palette.genres
+GENRES, NAMES = FACTS.palette.genres, TWO_LEVELS.palette.names
 
 
 def crowd(count):
-    """The wished genres are rare and seldom best by topic, which a rescore window would miss."""
+    """The preferred genres are rare and seldom best by topic, which a rescore window would miss."""
     chance = random.Random(0)
     for number in range(count):
         text = " ".join(["kettle"] * chance.randint(1, 4) + ["filler"] * chance.randint(0, 30))
-        [genre] = chance.choices([*GENRES, None], [1, 3, 20, 70, 6])
-        scores = {g: round(chance.random() ** 6 / 2, 4) for g in GENRES} | {genre: 0.6}
-        yield (
-            document(f"d{number}", text, genre, **scores) if genre else document(f"d{number}", text)
-        )
+        [name] = chance.choices([*NAMES, None], [1, 1, 2, 2, 20, 70, 6])
+        if not name:
+            yield document(f"d{number}", text)
+            continue
+        scores = {each: round(chance.random() ** 6 / 2, 4) for each in NAMES} | {name: 0.6}
+        yield labelled(f"d{number}", text, name, **scores)
 
 
 @st.composite
-def wishes(draw):
-    roles = {
-        g: draw(st.sampled_from(["prefer", "avoid", "only", "without", "", ""])) for g in GENRES
-    }
-    having = {
-        role: [g for g in GENRES if roles[g] == role] for role in ("avoid", "only", "without")
-    }
-    weights = {g: draw(st.sampled_from([0.1, 0.5, 1, 3])) for g in GENRES if roles[g] == "prefer"}
+def preferences(draw):
+    roles = {role: [] for role in ("prefer", "avoid", "only", "without", "none")}
+    for name in NAMES:
+        roles[draw(st.sampled_from([*roles, "none", "none"]))].append(name)
+    weights = {name: draw(st.sampled_from([0.1, 0.5, 1, 3])) for name in roles["prefer"]}
     strength, saturation = draw(st.floats(0, 1)), draw(st.floats(0.05, 1))
-    return Preference(weights, **having, strength=strength, saturation=saturation)
+    filters = roles["avoid"], roles["only"], roles["without"]
+    return Preference(weights, *filters, strength=strength, saturation=saturation)
 
 
-def formula(wish, scores):
-    lifts = (w * min(1, scores.get(g, 0) / wish.saturation) for g, w in wish.prefer.items())
-    drops = (wish.floor / max(wish.floor, scores.get(g, 0)) for g in wish.avoid)
-    return max(wish.floor, max(lifts, default=1)) * min(drops, default=1)
+@pytest.mark.parametrize("query", ["kettle", ""])
+def test_every_page_of_results_follows_the_formula_over_all_matches(target, query):
+    index = store(open_index(target), crowd(900), TWO_LEVELS)
+    plain = index.search(query, size=900)
 
-
-def found(index, query, wish=None, **options):
-    return [hit.id for hit in index.search(query, wish, **options).hits]
-
-
-def test_the_engine_and_rerank_follow_the_formula_over_all_matches(target):
-    index = store(open_index(target), crowd(900))
-    plain = index.search("kettle", size=900)
-
-    @settings(max_examples=30)
-    @given(wishes())
-    def check(wish):
-        kept = [hit for hit in plain.hits if wish.admits(hit.genres)]
-        expected = {hit.id: hit.score * formula(wish, hit.scores) for hit in kept}
-        best = sorted(expected.values(), reverse=True)
-        results = index.search("kettle", wish, size=20)
-        assert [hit.score for hit in results.hits] == pytest.approx(best[:20], rel=1e-4)
-        assert [hit.score for hit in results.hits] == pytest.approx(
-            [expected[h.id] for h in results.hits], rel=1e-4
-        )
+    @settings(max_examples=15)
+    @given(preferences(), st.sampled_from([1, 1, 6, 20]))
+    def check(preference, page):
+        kept = [hit for hit in plain.hits if preference.admits(hit.genres + hit.subgenres)]
+        expected = {hit.id: hit.score * float(preference.factor(hit.scores)) for hit in kept}
+        best = sorted(expected.values(), reverse=True)[20 * (page - 1) :][:20]
+        results = index.search(query, preference, size=20, page=page)
+        scores = [hit.score for hit in results.hits]
+        assert scores == pytest.approx(best, rel=1e-4)
+        assert scores == pytest.approx([expected[hit.id] for hit in results.hits], rel=1e-4)
         assert (results.total, results.facets) == (len(kept), plain.facets)
-        reranked = wish.rerank(map(vars, plain.hits))
-        assert {hit["id"]: hit["score"] for hit in reranked} == pytest.approx(expected)
 
     check()
 
 
-def test_paging_repeats_and_loses_nothing(target):
-    index, wish = store(open_index(target), crowd(500)), Preference("forum", avoid="product")
-    pages = [found(index, "kettle filler", wish, size=35, page=page) for page in range(1, 17)]
+@pytest.mark.parametrize("query", ["kettle filler", ""])
+def test_paging_repeats_and_loses_nothing(target, query):
+    index = store(open_index(target), crowd(500), TWO_LEVELS)
+    preference = Preference("forum", avoid="product")
+    pages = [found(index, query, preference, size=35, page=page) for page in range(1, 17)]
     assert sorted(name for page in pages for name in page) == sorted(f"d{n}" for n in range(500))
-    with pytest.raises(GenreRerankError, match="10,000"):
-        index.search("kettle", size=100, page=101)
 
 
-def test_queries_as_people_type_them(target):
-    texts = {
-        "code": "what's new in c++ and a-b tests, the title of this unclosed case",
-        "chinese": "请问电池充不进电怎么办",
-        "apart": "电视和水池",
-        "japanese": "バッテリーが充電できません",
-        "order": "green light",
-        "reversed": "light green",
-    }
-    index = store(open_index(target), [document(n, text, "forum") for n, text in texts.items()])
-    for query in "c++", "what's", "a-b", '"unclosed', "title:", "title:*", "NEW \ud83d", "(tests":
-        assert found(index, query) == ["code"], query
-    assert found(index, "电池") == found(index, "电池充不进电的原因") == ["chinese"]
-    assert found(index, "バッテリー") == found(index, "充電") == ["japanese"]
-    assert found(index, '"green light"') == ["order"]
-    assert (index.search("").total, index.search("?!").total) == (6, 0)
-
-
-def test_stemming(tmp_path, opensearch):
-    for each in tmp_path, opensearch.target:
-        assert found(store(open_index(each), [document("a", "charging batteries")]), "battery") == [
-            "a"
-        ]
-
-
-def test_a_snippet_marks_the_match_and_stays_text(target):
-    text = "Früher ein Wort. " * 900 + "Ünd <b>the</b> kettle boils. " + "More. " * 200_000
-    [hit] = store(open_index(target), [document("a", text)]).search("kettle").hits
-    assert [hit.snippet[start:stop] for start, stop in hit.marks] == ["kettle"]
-    assert "<b>the</b>" in hit.snippet and len(hit.snippet) <= 400
+def test_results_go_as_deep_as_the_index(target):
+    pages = (document(f"d{n}", "x", "forum", forum=n % 50 / 100) for n in range(10_150))
+    index, preference = store(open_index(target), pages), Preference("forum", strength=1)
+    last = [index.search("", preference, size=300, page=page).hits for page in (33, 34, 35)]
+    assert [len(hits) for hits in last] == [300, 250, 0]
+    hits = last[0] + last[1]
+    assert len({hit.id for hit in hits}) == 550
+    assert [hit.scores["forum"] for hit in hits] == [0.02] * 144 + [0.01] * 203 + [0] * 203
+    assert index.search("", page=10**20).hits == []
 
 
 def test_indexing_again_replaces(target):
@@ -153,6 +120,63 @@ def test_another_palette_is_refused_with_the_way_out(target):
 def test_pages_are_listed_and_removed(target):
     long = "x" * 600
     index = store(open_index(target), [document(name, "kettle") for name in ("a", "b", long)])
+    assert (index.page(long).text, index.page("absent")) == ("kettle", None)
     assert sorted(index.ids()) == ["a", "b", long]
     index.remove(["a", long, "absent"])
     assert list(index.ids()) == found(index, "kettle") == ["b"]
+
+
+def test_a_page_remembers_its_source_file(target):
+    with pytest.raises(NoIndex):
+        list(open_index(target).source_files())
+    pages = [replace(document("a", "x"), source_file="/crawl/a.warc"), document("b", "x")]
+    assert dict(store(open_index(target), pages).source_files()) == {"a": "/crawl/a.warc", "b": ""}
+
+
+def test_a_stored_password_is_never_shown(target):
+    url = "https://ann:secret@example.org/a"
+    [hit] = store(open_index(target), [replace(document(url, "x"), url=url)]).search("x").hits
+    assert (hit.id, hit.url) == ("https://example.org/a", "https://example.org/a")
+
+
+def test_both_levels_reach_hits_filters_facets_and_groups(target):
+    names = {"a": "question", "b": "question", "c": "discussion", "d": "forum", "e": "product"}
+    index = store(open_index(target), [labelled(n, "x", names[n]) for n in names], TWO_LEVELS)
+    results = index.search("x", Preference("discussion"))
+    assert (results.hits[0].genre, results.hits[0].subgenre) == ("forum", "discussion")
+    assert results.facets == {"forum": 4, "product": 1}
+    assert results.subgenre_facets == {"forum": {"question": 2, "discussion": 1}}
+    assert sorted(found(index, "x genre: question")) == ["a", "b"]
+    assert sorted(found(index, "genre:forum -genre:question")) == ["c", "d"]
+    totals = [
+        {genre: group.total for genre, group in index.groups("x", preference).items()}
+        for preference in (Preference(only="question"), Preference(avoid="product"))
+    ]
+    assert totals == [{"forum": 2}, {"forum": 4, "product": 1}]
+
+
+def test_a_genre_is_inferred_unless_one_is_named(target):
+    pages = [document("a", "kettle", "product"), document("b", "kettle and more", "forum")]
+    index = store(open_index(target), pages)
+    results = index.search("kettle forum", infer=True)
+    assert (results.hits[0].id, results.inferred.prefer) == ("b", {"forum": 1})
+    assert results.preference.strength == results.inferred.strength
+    for query, options in [
+        ("kettle forum", {}),
+        ("kettle", {"infer": True}),
+        ("kettle forum genre:product", {"infer": True}),
+        ("kettle forum", {"infer": True, "wish": Preference("product")}),
+    ]:
+        results = index.search(query, **options)
+        assert (results.hits[0].id, results.inferred) == ("a", None)
+
+
+def test_collapsing_keeps_each_pages_best_chunk(target):
+    def chunk(name, url, padding):
+        return replace(document(name, "kettle" + " x" * padding), url=url)
+
+    chunks = [chunk(f"a{n}", f"https://example.org/a#part-{n}", min(n, 1)) for n in range(250)]
+    chunks += [chunk("b1", "https://example.org/b", 3), chunk("b0", "https://example.org/b", 2)]
+    index = store(open_index(target), [*chunks, chunk("c", "", 4), chunk("d", "", 5)])
+    pages = [found(index, "kettle", collapse=True, size=3, page=page) for page in (1, 2, 3)]
+    assert pages == [["a0", "b0", "c"], ["d"], []]

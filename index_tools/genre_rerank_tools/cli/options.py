@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from genre_rerank import FIELD, PLUGIN_FILES_VARIABLE, Fields, PluginError, Preference
+from genre_rerank import FIELD, PLUGIN_FILES_VARIABLE, Fields, GenreModel, Palette, PluginError
 from genre_rerank_tools import (
     Classifier,
     Credentials,
@@ -25,6 +25,9 @@ SOURCE_HELP = "HTML or text files, folders, a CSV of pages, JSON Lines, WARC, UR
 Sources = Annotated[list[str], Argument(metavar="SOURCE...", help=SOURCE_HELP)]
 OptionalSources = Annotated[list[str] | None, Argument(metavar="[SOURCE...]", help=SOURCE_HELP)]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Infer = Annotated[
+    bool, Option("--infer", help="Prefer the genre that the query asks for, if none is named.")
+]
 ModelFile = Annotated[Path | None, Option(help="A model file.  [default: the bundled model]")]
 PluginFiles = Annotated[list[Path] | None, Option(help="A plugin in a single .py file.")]
 
@@ -85,6 +88,10 @@ class Target:
             analyzer=analyzer,
         )
 
+    def palette_or(self, model: Path | None) -> Palette:
+        """The index's palette if one is named, and else the model's."""
+        return self.open().palette if self.index else GenreModel.load(model).palette
+
 
 @dataclass
 class FieldNames:
@@ -92,16 +99,3 @@ class FieldNames:
     title_field: Annotated[str | None, Option(help="the title,")] = None
     text_field: Annotated[str | None, Option(help="the text,")] = None
     html_field: Annotated[str | None, Option(help="and the HTML, if not the usual.")] = None
-
-
-@dataclass
-class Wish:
-    prefer: Annotated[list[str] | None, many("GENRE[=WEIGHT]", "Rank this genre higher.")] = None
-    avoid: Annotated[list[str] | None, many("GENRE", "Rank this genre lower.")] = None
-    only: Annotated[list[str] | None, many("GENRE", "Keep this genre alone.")] = None
-    without: Annotated[list[str] | None, many("GENRE", "Leave this genre out.")] = None
-    strength: Annotated[float, Option(help="From 0 to 1.")] = Preference().strength
-
-    def preference(self) -> Preference:
-        lists = (each or () for each in (self.avoid, self.only, self.without))
-        return Preference(Preference.weights(self.prefer or []), *lists, strength=self.strength)

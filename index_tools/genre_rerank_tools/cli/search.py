@@ -1,30 +1,45 @@
-"""The commands that read an index: `search`, `rewrite` and `genres`."""
+"""The `search` command."""
 
-import json
-import sys
+import re
 from dataclasses import asdict
 from itertools import pairwise
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
+from typer.core import TyperCommand
 
-from genre_rerank import GenreModel, Palette, PreferenceError
 from genre_rerank_tools import Hit, Results
-from genre_rerank_tools.cli.options import AsJson, FieldNames, ModelFile, Target, Wish
-from genre_rerank_tools.cli.terminal import bold, plain, print_json, print_table
-from genre_rerank_tools.replies import palette_description
-from genre_rerank_tools.sources.tables import read_text
+from genre_rerank_tools.cli.genres import genres as genres
+from genre_rerank_tools.cli.options import AsJson, FieldNames, Infer, Target
+from genre_rerank_tools.cli.rewrite import rewrite as rewrite
+from genre_rerank_tools.cli.terminal import bold, plain, print_json
+from genre_rerank_tools.interface.options import PreferenceOptions
+
+_LOOKS_LIKE_A_QUERY = re.compile(r"-[^-]|--[^=\s]*\s")
+
+
+class SearchCommand(TyperCommand):
+    """A query may begin with a minus, as `-genre:product` does, but `--explian` is a mistake."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        masked = ["query" if _LOOKS_LIKE_A_QUERY.match(each) else each for each in args]
+        self.make_parser(ctx).parse_args(masked)  # raises at an unknown option
+        ctx.ignore_unknown_options = True
+        return super().parse_args(ctx, args)
 
 
 def search(
-    query: Annotated[str, Argument(help='Words, "phrases", genre:forum, -genre:product.')],
-    wish: Wish,
+    query: Annotated[str, Argument(help='Words, "phrases", -word, genre:forum, -genre:product.')],
+    options: PreferenceOptions,
     target: Target,
     names: FieldNames,
+    infer: Infer = False,
     size: Annotated[int, Option(help="Hits on a page.")] = 10,
     page: Annotated[int, Option(help="Which page, from 1.")] = 1,
+    collapse: Annotated[
+        bool, Option("--collapse", help="Show one hit for each URL, in an index of chunks.")
+    ] = False,
     group: Annotated[bool, Option("--group", help="Show the best hits of each genre.")] = False,
     explain: Annotated[
         bool, Option("--explain", help="Split scores into topic and genre.")
@@ -32,74 +47,64 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Search by topic and genre."""
-    index, preference = target.open(names), wish.preference()
-    results = index.search(query, preference, size=size, page=page)
-    groups = index.groups(query, preference, size=size, page=page) if group else {}
+    index, preference = target.open(names), options.preference()
+    how: dict[str, Any] = {"size": size, "page": page, "infer": infer, "collapse": collapse}
+    results = index.search(query, preference, **how)
+    groups = index.groups(query, preference, **how) if group else {}
     if as_json:
         grouped = {genre: asdict(each)["hits"] for genre, each in groups.items()}
         print_json(asdict(results) | ({"groups": grouped} if group else {}))
         return
+    if results.inferred:
+        print(plain(results.inferred), end="\n\n")
     for genre, shown in (groups if group else {"": results}).items():
         if genre:
-            typer.echo(bold(f"== {genre} ({shown.total:,})") + "\n")
+            typer.echo(bold(f"== {genre} ({shown.total:,})") + plain(_heading(shown, genre)) + "\n")
         for rank, hit in enumerate(shown.hits, size * (page - 1) + 1):
-            _print_hit(rank, hit, explain)
-    print(_summary(results))
+            _print_hit(rank, hit, _explanation(hit, results) if explain else "")
+    print(plain(_summary(results)))
 
 
-def _print_hit(rank: int, hit: Hit, explain: bool) -> None:
-    genre = f"{'|'.join(hit.genres)} {hit.scores[hit.genre]:.2f}" if hit.genre else "no genre"
+def _print_hit(rank: int, hit: Hit, explanation: str) -> None:
     edges = [0, *(edge for mark in hit.marks for edge in mark), len(hit.snippet)]
     pieces = (hit.snippet[start:stop] for start, stop in pairwise(edges))
     snippet = "".join(bold(piece) if i % 2 else plain(piece) for i, piece in enumerate(pieces))
-    lines = [f"{bold(hit.title or hit.id)}  [{plain(genre)}]", plain(hit.url or hit.id), snippet]
-    if explain:
-        lines.append(f"score {hit.score:.3f} = topic {hit.topical:.3f} x genre {hit.factor:.3f}")
+    heading = f"{bold(hit.title or hit.id)}  [{plain(_genre(hit))}]"
+    lines = [heading, plain(hit.url or hit.id), snippet, plain(explanation)]
     typer.echo(f"{rank:2}. " + "\n    ".join(filter(None, lines)) + "\n")
 
 
+def _genre(hit: Hit) -> str:
+    """`forum 0.97 > question 0.85`, with each level's probability."""
+    levels = [names for names in (hit.genres, hit.subgenres) if names]
+    shown = (f"{'|'.join(names)} {hit.scores.get(names[0], 0):.2f}" for names in levels)
+    return " > ".join(shown) or "no genre"
+
+
+def _explanation(hit: Hit, results: Results) -> str:
+    product = f"score {hit.score:.3f} = topic {hit.topical:.3f} x genre {hit.factor:.3f}"
+    weighed = (*results.preference.prefer, *results.preference.avoid)
+    causes = ", ".join(f"P({genre}) = {hit.scores.get(genre, 0):.2f}" for genre in weighed)
+    return f"{product}, from {causes}" if causes else product
+
+
+def _heading(group: Results, genre: str) -> str:
+    subgenres = group.subgenre_facets.get(genre, {})
+    admitted = {name: n for name, n in subgenres.items() if group.preference.admits([genre, name])}
+    return f": {_counts(admitted)}" if admitted else ""
+
+
 def _summary(results: Results) -> str:
-    facets = ", ".join(f"{genre} {count:,}" for genre, count in results.facets.items())
-    return plain(f"{results.total:,} found" + (f". By genre: {facets}" if facets else ""))
+    def facet(genre: str) -> str:
+        subgenres = results.subgenre_facets.get(genre)
+        count = f"{genre} {results.facets[genre]:,}"
+        return f"{count} ({_counts(subgenres)})" if subgenres else count
+
+    found = f"{results.total:,} found"
+    return (
+        f"{found}. By genre: {', '.join(map(facet, results.facets))}" if results.facets else found
+    )
 
 
-def rewrite(
-    wish: Wish,
-    target: Target,
-    body: Annotated[Path, Argument(help="A file with a request body, or -.")] = Path("-"),
-    model: ModelFile = None,
-) -> None:
-    """Print a request body rewritten to rank by genre too.
-
-    The genres are checked against --index if it is given, and else against the model.
-    """
-    preference = wish.preference().replace(field=target.field).checked(_palette(target, model))
-    with sys.stdin.buffer if body == Path("-") else body.open("rb") as file:
-        text = read_text(file, str(body))
-    try:
-        request = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise PreferenceError(f"the request body is not valid JSON: {error}") from None
-    print_json(preference.apply(request), indent=2)
-
-
-def genres(target: Target, model: ModelFile = None, as_json: AsJson = False) -> None:
-    """Describe the genres of the bundled model, of --model, or of --index."""
-    palette = _palette(target, model)
-    if as_json:
-        print_json(palette_description(palette))
-        return
-    counts = target.open().search("", size=0).facets if target.index else None
-    rows = [
-        [
-            genre,
-            *([] if counts is None else [f"{counts.get(genre, 0):,}"]),
-            palette.description(genre),
-        ]
-        for genre in palette.genres
-    ]
-    print_table(["genre", *([] if counts is None else ["pages"]), "meaning"], rows)
-
-
-def _palette(target: Target, model: Path | None) -> Palette:
-    return target.open().palette if target.index else GenreModel.load(model).palette
+def _counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{name} {count:,}" for name, count in counts.items())

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from genre_rerank import Palette, Preference, Result
+from genre_rerank import Page, Palette, Preference, Result
 
 SNIPPET_LENGTH = 200
 
@@ -16,6 +16,8 @@ class Document:
     title: str
     text: str
     result: Result
+    source_file: str = ""
+    """The absolute path of the file that the page was read from, if any."""
 
 
 class Refusal(NamedTuple):
@@ -58,13 +60,16 @@ class Hit:
     subgenres: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, page: Document, snippet: Snippet, score: float, wish: Preference) -> "Hit":
-        result = page.result
-        factor = float(wish.factor(result.scores))
+    def of(
+        cls, document: Document, snippet: Snippet, score: float, preference: Preference
+    ) -> "Hit":
+        result = document.result
+        page = Page(id=document.id, url=document.url)  # drops any password that 0.1.0 stored
+        factor = float(preference.factor(result.scores))
         return cls(
             id=page.id,
             url=page.url or None,
-            title=page.title,
+            title=document.title,
             snippet=snippet.text,
             marks=snippet.marks,
             score=score,
@@ -84,6 +89,13 @@ class Inferred:
 
     prefer: dict[str, float]
     strength: float
+    cue: str
+    """The words that asked for it."""
+
+    def __str__(self) -> str:
+        genres = " and ".join(self.prefer)
+        reason = f', from "{self.cue}"' if self.cue else ""
+        return f"Inferred a preference for {genres}{reason} (strength {self.strength:.2f})."
 
 
 @dataclass(frozen=True)
@@ -94,6 +106,10 @@ class Results:
     """Matches by genre, the commonest first, before `only` and `without` are applied."""
     subgenre_facets: dict[str, dict[str, int]] = field(default_factory=dict)
     """The same within each family: `{"article": {"blog": 3}}`."""
+    topic: str = ""
+    """The words that were searched for: the query without its `genre:` terms."""
+    preference: Preference = field(default_factory=Preference)
+    """As it was applied, with the query's `genre:` terms and whatever was inferred."""
     inferred: Inferred | None = None
 
     @classmethod

@@ -7,52 +7,59 @@ from typing import Any, TypeAlias
 
 from genre_rerank import Page, Palette, Preference
 from genre_rerank_tools.engines.documents import Document, Refusal, Results
-from genre_rerank_tools.engines.topics import Topic
-from genre_rerank_tools.errors import EngineError, QueryError
+from genre_rerank_tools.engines.search import Search
+from genre_rerank_tools.engines.snapshot import Snapshot
+from genre_rerank_tools.errors import EngineError
 from genre_rerank_tools.workers.classifier import ModelFacts
 
-MAX_DEPTH = 10_000  # as the servers have it
-MAX_SIZE = 1000
 Outcomes: TypeAlias = Generator[tuple[Document, str | None], None, None]
 """Each document with None, or with why the engine refused it."""
 
 
 class Index(ABC):
+    """Every call sees the index as it is then, whatever has been written since it was opened."""
+
     name: str
     """Safe to print."""
     field: str
 
     @property
-    @abstractmethod
-    def palette(self) -> Palette: ...
+    def palette(self) -> Palette:
+        return self._snapshot().palette
 
     def preference(self, *arguments: Any, **options: Any) -> Preference:
         """A `Preference` for this index. A genre that the index lacks is an error."""
         return Preference(*arguments, **options, field=self.field).checked(self.palette)
 
     def search(
-        self, query: str, wish: Preference | None = None, *, size: int = 10, page: int = 1
+        self,
+        query: str,
+        wish: Preference | None = None,
+        *,
+        size: int = 10,
+        page: int = 1,
+        infer: bool = False,
+        collapse: bool = False,
     ) -> Results:
-        """One page of the exact ranking by topic and genre. An empty query matches everything."""
-        if not (0 <= size <= MAX_SIZE and page >= 1):
-            raise QueryError(f"the size must be from 0 to {MAX_SIZE}, and the page 1 or more")
-        if size * page > MAX_DEPTH:
-            raise QueryError(f"results go no deeper than {MAX_DEPTH:,}; narrow the query")
-        topic, wish = self._understood(query, wish)
-        return self._search(Topic.of(topic), wish, size * (page - 1), size)
+        """One page of the exact ranking by topic and genre. An empty query matches everything.
+
+        `infer` prefers the genres that the query's words ask for, unless a genre is named.
+        `collapse` keeps the best hit of each URL, for an index of chunks.
+        """
+        return self._search(query, wish, infer, collapse).results(size, page)
 
     def groups(
-        self, query: str, wish: Preference | None = None, *, size: int = 3, page: int = 1
+        self,
+        query: str,
+        wish: Preference | None = None,
+        *,
+        size: int = 3,
+        page: int = 1,
+        infer: bool = False,
+        collapse: bool = False,
     ) -> dict[str, Results]:
-        """The best hits of each genre, the genre with the best hit first."""
-        topic, wish = self._understood(query, wish)
-        groups = {
-            genre: self.search(topic, wish.replace(only=genre), size=size, page=page)
-            for genre in self.search(topic, size=0).facets
-            if wish.admits([genre])
-        }
-        best = {genre: group.hits[0].score for genre, group in groups.items() if group.hits}
-        return {genre: groups[genre] for genre in sorted(best, key=lambda genre: -best[genre])}
+        """The best hits of each top-level genre, the genre with the best hit first."""
+        return self._search(query, wish, infer, collapse).groups(size, page)
 
     def write(
         self,
@@ -77,27 +84,40 @@ class Index(ABC):
     def remove(self, ids: Iterable[str]) -> None:
         """Delete these pages. An id that is not in the index is passed over."""
 
-    @abstractmethod
     def ids(self) -> Iterator[str]:
-        """The id of every stored page."""
+        return (page_id for page_id, _ in self.source_files())
+
+    @abstractmethod
+    def source_files(self) -> Iterator[tuple[str, str | None]]:
+        """Each page's id and `Document.source_file`, or None where that was not recorded."""
 
     @abstractmethod
     def pages(self) -> Iterator[Page]:
         """Every stored page."""
 
     @abstractmethod
-    def _write(self, documents: Iterable[Document], model: ModelFacts) -> Outcomes: ...
+    def page(self, page_id: str) -> Page | None: ...
 
     @abstractmethod
-    def _search(self, topic: Topic, wish: Preference, start: int, size: int) -> Results: ...
+    def _snapshot(self) -> Snapshot: ...
 
-    def _understood(self, query: str, wish: Preference | None) -> tuple[str, Preference]:
-        topic, wish = (wish or Preference()).with_query(query)
-        return topic, wish.replace(field=self.field).checked(self.palette)
+    @abstractmethod
+    def _write(self, documents: Iterable[Document], model: ModelFacts) -> Outcomes: ...
+
+    def _search(
+        self, query: str, preference: Preference | None, infer: bool, collapse: bool
+    ) -> Search:
+        preference = (preference or Preference()).replace(field=self.field)
+        return Search(self._snapshot(), query, preference, infers=infer, collapses=collapse)
 
     def _require_palette(self, own: Palette | None, model: Palette, remedy: str) -> None:
-        if own and own != model:
+        """An index grows into any palette that holds its own."""
+        if own and not model.holds(own):
             raise EngineError(
                 f"{self.name} holds scores for another palette ({own}) than the model's "
                 f"({model}); {remedy}"
             )
+
+    def _require_analyzer(self, own: str, wanted: str | None) -> None:
+        if wanted and wanted.lower() != own.lower():
+            raise EngineError(f"{self.name} has the analyzer {own}; name a new index")

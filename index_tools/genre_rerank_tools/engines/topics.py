@@ -1,41 +1,73 @@
-"""What a searcher typed, as words and phrases. There is no syntax to get wrong."""
+"""What a searcher typed, as words and phrases. No query is a syntax error."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
+from genre_rerank_tools.engines.analysis import ALPHABETIC, KATAKANA, SYLLABIC, UNSPACED
 from genre_rerank_tools.errors import QueryError
 
 MAX_LENGTH = 2000
 MAX_TERMS = 200
-UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"  # Chinese and Japanese
-_QUOTED = re.compile(r'["“„]([^"“”]*\w[^"“”]*)["”“]')
-_RUN = re.compile(f"[{UNSPACED}]+")
-_SCRIPTS = re.compile("[\u30a0-\u30ff]+|[^\u30a0-\u30ff]+")  # katakana spells whole words
-_LONGEST_WORD = 4
+
+_PART = re.compile(
+    rf"""
+    (?P<minus> (?<!\S) - )?
+    (?:
+        # A quotation mark straight after a word or a number, as in 27", opens nothing.
+        (?<![^\W{UNSPACED}]) ["“„«] (?P<quoted> (?:(?<=«)|(?!\s)) [^"“”«»]+ ) ["”“»]
+        | (?P<url> (?<!\S) (?:https?://|www\.) \S+ )
+        # `-5` is a number and `-l` an option, but `-car` and `-3d` are words to leave out.
+        | (?(minus) (?P<word> (?=\w) (?![\d.,]+(?!\S) | [a-zA-Z](?!\S)) \S+ ) | (?!) )
+    )
+    """,
+    re.VERBOSE,
+)
+_UNSPACED_RUN = re.compile(f"[{KATAKANA}]+|[{SYLLABIC}]+|[{ALPHABETIC}]+")
+_LETTER = re.compile(r"\w\W*")  # with its marks
 
 
 @dataclass(frozen=True)
 class Topic:
-    """A page must hold every `required` phrase; failing those, any of the words or phrases."""
+    """A page must hold every `required` phrase or, with none, any of the words and `phrases`."""
 
     words: str
-    phrases: list[str]
-    required: list[str]
-    is_empty: bool
+    phrases: tuple[str, ...]
+    required: tuple[str, ...]
+    excluded: tuple[str, ...]
+    genre: str | None = None
+    """Narrows the matches themselves, and so their facets, to one genre."""
 
     @classmethod
     def of(cls, text: str) -> "Topic":
+        text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
         if len(text) > MAX_LENGTH or len(re.findall(rf"[{UNSPACED}]|\w+", text)) > MAX_TERMS:
             raise QueryError(f"a query may have {MAX_TERMS} words and {MAX_LENGTH} characters")
-        text = text.encode(errors="replace").decode()
-        rest = _QUOTED.sub(" ", text)
-        runs = [part for run in _RUN.findall(rest) for part in _SCRIPTS.findall(run)]
-        phrases = [phrase for run in runs for phrase in _likely_words(run)]
-        return cls(_RUN.sub(" ", rest), phrases, _QUOTED.findall(text), text.strip() in ("", "*"))
+        phrases, required, excluded = [], [], []
+        for part in _PART.finditer(text):
+            if part["minus"]:
+                excluded.append(part["quoted"] or part["word"])
+            elif part["quoted"]:
+                required.append(part["quoted"])
+            else:
+                phrases.append(part["url"])
+        rest = _PART.sub(" ", text)
+        phrases += [word for run in _UNSPACED_RUN.findall(rest) for word in _likely_words(run)]
+        words = _UNSPACED_RUN.sub(" ", rest).strip()
+        return cls(words, tuple(phrases), tuple(required), tuple(excluded))
+
+    @property
+    def matches_all(self) -> bool:
+        """All but the `excluded`, that is."""
+        return self.words in ("", "*") and not self.phrases and not self.required
 
 
 def _likely_words(run: str) -> list[str]:
-    """A short run is one word. A long one is several, and most words have two characters."""
-    if len(run) <= _LONGEST_WORD or "\u30a0" <= run[0] <= "\u30ff":
+    """A short run is one word. A long one may be several, so each stretch of it is sought too."""
+    letters = _LETTER.findall(run)
+    usual_length = 4 if re.match(f"[{ALPHABETIC}]", run) else 2
+    spells_one_word = re.match(f"[{KATAKANA}]", run)
+    if spells_one_word or len(letters) <= usual_length + 2:
         return [run]
-    return [run[i : i + 2] for i in range(len(run) - 1)]
+    starts = range(len(letters) - usual_length + 1)
+    return [run, *("".join(letters[start : start + usual_length]) for start in starts)]

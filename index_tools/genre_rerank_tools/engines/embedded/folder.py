@@ -1,84 +1,87 @@
-"""The folder: a tantivy index, and a manifest that marks it as ours and holds its palette."""
+"""Makes a folder ready for writing: locks it, and migrates it to a new format or palette."""
 
-import json
-import os
-from dataclasses import dataclass
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import tantivy
 
 from genre_rerank import Palette
-from genre_rerank_tools.engines.topics import UNSPACED
+from genre_rerank_tools.engines.embedded.layout import Record
+from genre_rerank_tools.engines.embedded.manifest import (
+    FORMAT,
+    GENERATION_PREFIX,
+    MANIFEST,
+    PREFIX,
+    Manifest,
+)
+from genre_rerank_tools.engines.embedded.reading import COMMIT_FILE, SEGMENT_FILES, Reader
+from genre_rerank_tools.engines.embedded.writing import HEAP, Writer
 from genre_rerank_tools.errors import EngineError
 
-FORMAT = 1
-MANIFEST = "genre-rerank.json"
-NO_STEMMING = "standard"  # the servers' name for it
+_LOCK = f"{PREFIX}.lock"
+_FILE_LIST = ".managed.json"  # tantivy's
 
 
-@dataclass(frozen=True)
-class Manifest:
-    palette: Palette
-    analyzer: str
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Makes a new or empty folder ours, and keeps other writers out of it."""
+    from filelock import FileLock  # slow to import, and searching does not need it
 
-    @classmethod
-    def read(cls, folder: Path) -> "Manifest | None":
-        try:
-            saved = json.loads((folder / MANIFEST).read_bytes())
-            if saved["format"] > FORMAT:
-                raise EngineError(
-                    f"the index {folder} has format {saved['format']}, and this release reads "
-                    f"{FORMAT}; upgrade genre-rerank"
-                )
-            return cls(Palette.from_json(saved), saved["analyzer"])
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        except (ValueError, KeyError, TypeError) as error:
-            raise EngineError(f"{folder / MANIFEST} is damaged") from error
+    is_ours = (folder / MANIFEST).exists()
+    has_others = any(not path.name.startswith(PREFIX) for path in folder.glob("*"))
+    if folder.is_file() or (has_others and not is_ours):
+        raise EngineError(f"{folder} holds something else; name a new or empty folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / _LOCK, blocking=False):
+        yield
 
-    def claim(self, folder: Path) -> None:
-        """Make a new or empty folder ours, in one step."""
-        self.text_analyzer()
-        if folder.is_file() or any(not p.name.startswith(MANIFEST) for p in folder.glob("*")):
-            raise EngineError(f"{folder} holds something else; name a new or empty folder")
-        folder.mkdir(parents=True, exist_ok=True)
-        partial = folder / f"{MANIFEST}.{os.getpid()}"
-        with partial.open("w", encoding="utf-8") as file:
-            json.dump({"format": FORMAT, **self.palette.to_json(), "analyzer": self.analyzer}, file)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(folder / MANIFEST)
 
-    def open(self, folder: Path) -> tantivy.Index:
-        index = tantivy.Index(self._schema(), str(folder), reuse=True)
-        index.register_tokenizer("words", self.text_analyzer())
-        return index
+def prepared(folder: Path, old: Manifest | None, palette: Palette, analyzer: str) -> Manifest:
+    """The manifest of a locked folder, once it has today's format and a column for each name.
 
-    def text_analyzer(self) -> tantivy.TextAnalyzer:
-        """Each Chinese or Japanese character is a token, and their words are sought as phrases."""
-        tokenizer = tantivy.Tokenizer.regex(rf"[{UNSPACED}]|[\w&&[^{UNSPACED}]]+")
-        builder = tantivy.TextAnalyzerBuilder(tokenizer).filter(tantivy.Filter.remove_long(100))
-        builder = builder.filter(tantivy.Filter.lowercase())
-        try:
-            if self.analyzer != NO_STEMMING:
-                builder = builder.filter(tantivy.Filter.stemmer(self.analyzer))
-        except ValueError:
-            raise EngineError(
-                f"no stemmer for {self.analyzer!r}; try a language such as german, or {NO_STEMMING}"
-            ) from None
-        return builder.filter(tantivy.Filter.ascii_fold()).build()
+    Pages are copied into a new generation, which counts only when the manifest names it.
+    """
+    _remove_leftovers(folder)
+    if old and old.format == FORMAT and old.palette.names == palette.names:
+        manifest = Manifest(palette, analyzer, old.generation)
+        if palette.to_json() != old.palette.to_json():
+            manifest.write(folder)
+        return manifest
+    manifest = Manifest(palette, analyzer, old.generation + 1 if old else 1)
+    try:
+        with _kept_still(folder, old) as records:
+            with Writer(folder, manifest) as writer:
+                for record in records:
+                    writer.replace(record)
+            manifest.write(folder)
+    finally:
+        _remove_leftovers(folder)
+    return manifest
 
-    def column(self, genre: str) -> str:
-        """Numbered, since tantivy cannot take every name."""
-        return f"score_{self.palette.names.index(genre)}"
 
-    def _schema(self) -> tantivy.Schema:
-        builder = tantivy.SchemaBuilder()
-        builder.add_text_field("key", tokenizer_name="raw", index_option="basic")
-        builder.add_text_field("text", stored=True, tokenizer_name="words")
-        builder.add_bytes_field("record", stored=True)
-        builder.add_integer_field("label", indexed=True)
-        builder.add_text_field("labels", fast=True, tokenizer_name="raw", index_option="basic")
-        for genre in self.palette.names:
-            builder.add_float_field(self.column(genre), fast=True)
-        return builder.build()
+@contextmanager
+def _kept_still(folder: Path, manifest: Manifest | None) -> Iterator[Iterator[Record]]:
+    """A generation's records, under tantivy's own lock: the only one that 0.1.0 heeds."""
+    if not manifest:
+        yield iter(())
+        return
+    lock = tantivy.Index.open(str(manifest.pages_in(folder))).writer(HEAP, num_threads=1)
+    try:
+        yield Reader(folder, manifest).records()
+    finally:
+        del lock
+
+
+def _remove_leftovers(folder: Path) -> None:
+    """Every generation but the manifest's. What cannot go now goes with a later write."""
+    manifest = Manifest.read(folder)
+    current = manifest.pages_in(folder) if manifest else folder
+    for generation in set(folder.glob(f"{GENERATION_PREFIX}*")) - {current}:
+        shutil.rmtree(generation, ignore_errors=True)
+    if current != folder and (folder / _FILE_LIST).exists():
+        for pattern in SEGMENT_FILES, COMMIT_FILE, ".tantivy-*.lock", _FILE_LIST:
+            for file in folder.glob(pattern):
+                with suppress(OSError):
+                    file.unlink()

@@ -1,135 +1,108 @@
 """The embedded engine as an `Index`."""
 
-import hashlib
-import json
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from functools import cached_property
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
-import tantivy
-
-from genre_rerank import GenreRerankError, Page, Palette, Preference
-from genre_rerank_tools.engines.documents import Document, Results
-from genre_rerank_tools.engines.embedded.folder import Manifest
-from genre_rerank_tools.engines.embedded.searching import Search, stored_document
+from genre_rerank import GenreRerankError, Page
+from genre_rerank_tools.engines.analysis import DEFAULT_ANALYZER, Analyzer
+from genre_rerank_tools.engines.documents import Document
+from genre_rerank_tools.engines.embedded.errors import engine_errors
+from genre_rerank_tools.engines.embedded.folder import locked, prepared
+from genre_rerank_tools.engines.embedded.layout import Record
+from genre_rerank_tools.engines.embedded.manifest import Manifest
+from genre_rerank_tools.engines.embedded.reading import Reader
+from genre_rerank_tools.engines.embedded.searching import EmbeddedSnapshot
+from genre_rerank_tools.engines.embedded.writing import Writer
 from genre_rerank_tools.engines.index import Index, Outcomes
-from genre_rerank_tools.engines.topics import Topic
-from genre_rerank_tools.errors import EngineError, NoIndex
+from genre_rerank_tools.errors import NoIndex
 from genre_rerank_tools.workers.classifier import ModelFacts
 
-COMMIT_SECONDS = 10
-# As in BM25F, the title is repeated within the text's field. In a field of its own, where every
-# word is rare, one word of a title would outweigh all the text and any genre wish.
-TITLE_WEIGHT = 3
-_HEAP = 50_000_000
-
-
-def _key(page_id: str) -> str:
-    return hashlib.sha256(page_id.encode()).hexdigest()[:32]  # a long term cannot be found
+_PAUSES = (0.01, 0.1, 0.4)  # seconds
 
 
 class EmbeddedIndex(Index):
     def __init__(self, folder: Path, field: str, analyzer: str | None) -> None:
         self.name, self.field = f"the index {folder}", field
         self._folder, self._analyzer = folder, analyzer
-
-    @property
-    def palette(self) -> Palette:
-        return self._manifest.palette
-
-    def _write(self, documents: Iterable[Document], model: ModelFacts) -> Outcomes:
-        """Searchers see each commit whole, and a crash loses only what came after the last."""
-        self._prepare(model.palette)
-        with self._engine_errors():
-            writer = self._manifest.open(self._folder).writer(_HEAP, num_threads=1)
-        try:
-            committed = time.monotonic()
-            for document in documents:
-                with self._engine_errors():
-                    self._replace(writer, document, model)
-                    if time.monotonic() - committed > COMMIT_SECONDS:
-                        writer.commit()
-                        committed = time.monotonic()
-                yield document, None
-            with self._engine_errors():
-                writer.commit()
-                writer.wait_merging_threads()
-        finally:
-            del writer  # frees the lock now, even if a traceback keeps this frame
+        self._last_reader: Reader | None = None
 
     def remove(self, ids: Iterable[str]) -> None:
-        with self._engine_errors(), self._index.writer(_HEAP, num_threads=1) as writer:
-            for page_id in ids:
-                writer.delete_documents_by_term("key", _key(page_id))
+        self._manifest()  # so that no folder is made where there is no index
+        with engine_errors(self.name), locked(self._folder):
+            old = self._manifest()
+            manifest = prepared(self._folder, old, old.palette, old.analyzer)
+            with Writer(self._folder, manifest) as writer:
+                for page_id in ids:
+                    writer.remove(page_id)
 
-    def ids(self) -> Iterator[str]:
-        return (page.id for page in self.pages())
+    def source_files(self) -> Iterator[tuple[str, str | None]]:
+        return ((record.id, record.source_file) for record in self._records())
+
+    def stored_fields(self) -> Iterator[dict[str, Any]]:
+        """Each page's stored genre field."""
+        return (record.genre for record in self._records())
 
     def pages(self) -> Iterator[Page]:
-        with self._engine_errors():
-            searcher = self._latest().searcher()
-            for _, address in searcher.search(
-                tantivy.Query.all_query(), searcher.num_docs + 1
-            ).hits:
-                page = stored_document(searcher.doc(address))
-                yield Page(id=page.id, url=page.url, title=page.title, text=page.text)
+        return (record.page() for record in self._records())
 
-    def _search(self, topic: Topic, wish: Preference, start: int, size: int) -> Results:
-        with self._engine_errors():
-            search = Search(self._latest(), self._manifest, self._text_analyzer, topic)
-            return search.results(wish, start, size)
+    def page(self, page_id: str) -> Page | None:
+        with engine_errors(self.name):
+            record = self._reader().record_of(page_id)
+        return record.page() if record else None
 
-    def _prepare(self, palette: Palette) -> None:
-        if not (manifest := Manifest.read(self._folder)):
-            Manifest(palette, self._analyzer or "english").claim(self._folder)
-            return
-        self._require_palette(manifest.palette, palette, "index into a new folder, with --index")
-        if self._analyzer not in (None, manifest.analyzer):
-            raise EngineError(f"{self.name} has the analyzer {manifest.analyzer}; use a new folder")
+    def _snapshot(self) -> EmbeddedSnapshot:
+        with engine_errors(self.name):
+            return EmbeddedSnapshot(self._reader(), self.name)
 
-    def _replace(self, writer: tantivy.IndexWriter, page: Document, model: ModelFacts) -> None:
-        key = _key(page.id)
-        labels = sorted(map(model.palette.names.index, page.result.labels))
-        record = {"id": page.id, "url": page.url, "genre": model.stored(page.result)}
-        texts = [page.text, *[page.title] * TITLE_WEIGHT]
-        document = tantivy.Document(key=key, text=texts, labels=str(labels))
-        document.add_bytes("record", json.dumps(record).encode())
-        for label in labels:
-            document.add_integer("label", label)
-        for genre in model.palette.names:
-            document.add_float(self._manifest.column(genre), page.result.scores.get(genre, 0.0))
-        writer.delete_documents_by_term("key", key)
-        writer.add_document(document)
+    def _write(self, documents: Iterable[Document], model: ModelFacts) -> Outcomes:
+        with ExitStack() as writing:
+            with engine_errors(self.name):
+                writer = writing.enter_context(self._writer(model))
+            for document in documents:
+                with engine_errors(self.name):
+                    writer.replace(Record.of(document, model))
+                yield document, None
+            with engine_errors(self.name):
+                writing.close()
 
-    def _latest(self) -> tantivy.Index:
-        self._index.reload()
-        return self._index
+    @contextmanager
+    def _writer(self, model: ModelFacts) -> Iterator[Writer]:
+        analyzer = Analyzer(self._analyzer or DEFAULT_ANALYZER).name
+        with locked(self._folder):
+            if old := Manifest.read(self._folder):
+                remedy = "index into a new folder, with --index"
+                self._require_palette(old.palette, model.palette, remedy)
+                self._require_analyzer(old.analyzer, self._analyzer)
+                analyzer = old.analyzer
+            manifest = prepared(self._folder, old, model.palette, analyzer)
+            with Writer(self._folder, manifest) as writer:
+                yield writer
 
-    @cached_property
+    def _records(self) -> Iterator[Record]:
+        with engine_errors(self.name):
+            yield from self._reader().records()
+
+    def _reader(self) -> Reader:
+        """A writer may be replacing the files that are being opened, so a failure is retried."""
+        for pause in _PAUSES:
+            try:
+                return self._current_reader()
+            except GenreRerankError:
+                raise
+            except (OSError, ValueError):
+                time.sleep(pause)
+        return self._current_reader()
+
+    def _current_reader(self) -> Reader:
+        manifest, reader = self._manifest(), self._last_reader
+        if not (reader and reader.is_current(manifest)):
+            reader = self._last_reader = Reader(self._folder, manifest)
+        return reader
+
     def _manifest(self) -> Manifest:
         if manifest := Manifest.read(self._folder):
             return manifest
         raise NoIndex(f"there is no index in {self._folder}; make one with `genre-rerank index`")
-
-    @cached_property
-    def _index(self) -> tantivy.Index:
-        return self._manifest.open(self._folder)
-
-    @cached_property
-    def _text_analyzer(self) -> tantivy.TextAnalyzer:
-        return self._manifest.text_analyzer()
-
-    @contextmanager
-    def _engine_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except GenreRerankError:
-            raise
-        except (ValueError, OSError) as error:  # tantivy raises ValueError for everything
-            if "LockBusy" in str(error):
-                raise EngineError(f"another process is writing to {self.name}") from error
-            # When its indexing thread fails to write, tantivy does not pass on why.
-            hint = "; is the disk full?" if "killed" in str(error) else ""
-            raise EngineError(f"cannot use {self.name}: {error}{hint}") from error

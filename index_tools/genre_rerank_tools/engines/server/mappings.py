@@ -18,3 +18,11 @@ def pruning(mapping: Json) -> str | None:
     if source.get("excludes") or source.get("includes"):
         return "`_source` leaves fields out, and an update would destroy them"
     return None
+
+
+def nested_parent(mapping: Json, path: str) -> str | None:
+    """The nearest `nested` field above a path: a query must name it to reach the path."""
+    while path := path.rpartition(".")[0]:
+        if definition(mapping, path).get("type") == "nested":
+            return path
+    return None

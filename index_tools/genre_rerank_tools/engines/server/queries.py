@@ -1,53 +1,69 @@
-"""A topic as a request to a server, and its reply as results."""
+"""A topic as a server's query: over ready-made terms, or over text that the server analyses."""
 
-from genre_rerank import Fields, Palette, Preference, from_stored, lookup
-from genre_rerank_tools.engines.documents import SNIPPET_LENGTH, Document, Hit, Results, Snippet
+from typing import NamedTuple
+
+from genre_rerank_tools.engines.relevance import Clauses, Phrase
 from genre_rerank_tools.engines.server.connection import Json
+from genre_rerank_tools.engines.server.own import TERMS
 from genre_rerank_tools.engines.topics import Topic
 
-_MARK = "\ue000"  # for private use, so that a page's own markup is never taken for a highlight
+LEVELS = ("label", "subgenre")
 
 
-def topical_query(topic: Topic, fields: list[str]) -> Json:
-    def match(words: str, kind: str = "phrase") -> Json:
-        return {"multi_match": {"query": words, "fields": fields, "type": kind, "tie_breaker": 0.3}}
-
-    if topic.is_empty:
-        return {"match_all": {}}
-    # With one idf for all fields, a word that is rare in titles alone cannot swamp the text.
-    words = match(topic.words, "cross_fields")
-    if not topic.phrases and not topic.required:
-        return words
-    optional, required = map(match, topic.phrases), map(match, topic.required)
-    return {"bool": {"should": [words, *optional], "must": list(required)}}
+class TextField(NamedTuple):
+    path: str
+    weight: float
+    nested_in: str | None
 
 
-def highlighting(fields: list[str]) -> Json:
-    sizes = {"fragment_size": SNIPPET_LENGTH, "no_match_size": SNIPPET_LENGTH}
-    marks = {"pre_tags": [_MARK], "post_tags": [_MARK]}
-    return {"fields": {field: {} for field in fields}, "number_of_fragments": 1, **sizes, **marks}
+def over_terms(topic: Topic, clauses: Clauses) -> Json:
+    def holds(phrase: Phrase) -> Json:
+        sought = {"query": " ".join(phrase.terms), "boost": phrase.field.weight}
+        return {"match_phrase": {f"{TERMS}.{phrase.field.name}": sought}}
+
+    return _combined(
+        topic,
+        optional=[holds(phrase) for phrase in clauses.optional],
+        required=[_any_of([holds(phrase) for phrase in each]) for each in clauses.required],
+        excluded=[holds(phrase) for phrase in clauses.excluded],
+    )
 
 
-def facets(field: str, genres: int) -> Json:
-    levels = ("label", "subgenre")
-    return {level: {"terms": {"field": f"{field}.{level}", "size": genres}} for level in levels}
+def over_text(topic: Topic, fields: list[TextField]) -> Json:
+    def in_any_field(kind: str, text: str) -> Json:
+        return _any_of([_in_field(field, kind, text) for field in fields])
+
+    phrases = [in_any_field("match_phrase", phrase) for phrase in topic.phrases]
+    return _combined(
+        topic,
+        optional=[in_any_field("match", topic.words), *phrases],
+        required=[in_any_field("match_phrase", phrase) for phrase in topic.required],
+        excluded=[in_any_field("match_phrase", phrase) for phrase in topic.excluded],
+    )
 
 
-def results_of(
-    reply: Json, fields: Fields, wish: Preference, own_ids: bool, palette: Palette
-) -> Results:
-    hits = []
-    for hit in reply["hits"]["hits"]:
-        source = hit.get("_source", {})
-        page, result = fields.page(source), from_stored(lookup(source, wish.field) or {})
-        name = source.get("id", hit["_id"]) if own_ids else hit["_id"]
-        [fragment, *_] = next(iter(hit.get("highlight", {}).values()), [""])
-        snippet = Snippet.of(fragment[: 2 * SNIPPET_LENGTH].split(_MARK))
-        document = Document(name, page.url, page.title, "", result)
-        hits.append(Hit.of(document, snippet, hit["_score"], wish))
-    counts = {
-        b["key"]: b["doc_count"]
-        for level in reply["aggregations"].values()
-        for b in level["buckets"]
-    }
-    return Results.of(reply["hits"]["total"]["value"], hits, counts, palette)
+def labelled(field: str, name: str) -> Json:
+    """Documents with this genre or subgenre, even where a server mapped the labels as text."""
+    return _any_of([{"match_phrase": {f"{field}.{level}": name}} for level in LEVELS])
+
+
+def _combined(
+    topic: Topic, optional: list[Json], required: list[Json], excluded: list[Json]
+) -> Json:
+    if topic.matches_all:
+        return {"bool": {"must": {"match_all": {}}, "must_not": excluded}}
+    if not optional and not required:  # an empty `bool` would match everything
+        return {"match_none": {}}
+    return {"bool": {"should": optional, "must": required, "must_not": excluded}}
+
+
+def _in_field(field: TextField, kind: str, text: str) -> Json:
+    query = {kind: {field.path: {"query": text, "boost": field.weight}}}
+    if not field.nested_in:
+        return query
+    options = {"score_mode": "max", "ignore_unmapped": True}
+    return {"nested": {"path": field.nested_in, "query": query, **options}}
+
+
+def _any_of(queries: list[Json]) -> Json:
+    return {"bool": {"should": queries}}

@@ -1,0 +1,76 @@
+"""The two ways to match a topic on a server, each with its own way to get snippets."""
+
+from abc import ABC, abstractmethod
+
+from genre_rerank import Fields
+from genre_rerank_tools.engines.documents import SNIPPET_LENGTH, Snippet
+from genre_rerank_tools.engines.relevance import (
+    EXACT_TITLE_WEIGHT,
+    TITLE_WEIGHT,
+    Clauses,
+    term_fields,
+)
+from genre_rerank_tools.engines.server import queries
+from genre_rerank_tools.engines.server.connection import Json
+from genre_rerank_tools.engines.server.mappings import definition, nested_parent
+from genre_rerank_tools.engines.snippets import Highlighter
+from genre_rerank_tools.engines.topics import Topic
+
+_MARK = "\ue000"  # for private use, so that a page's own markup is never taken for a highlight
+_WEIGHTS = {"title": TITLE_WEIGHT + EXACT_TITLE_WEIGHT, "text": 1.0}
+
+
+class Matching(ABC):
+    query: Json
+    source: list[str]
+    """The stored fields that snippets need."""
+    options: Json
+    """Whatever else they need in the request."""
+
+    @abstractmethod
+    def snippet(self, hit: Json) -> Snippet: ...
+
+
+class ByOurTerms(Matching):
+    def __init__(self, topic: Topic, analyzer: str) -> None:
+        fields = term_fields(analyzer)
+        clauses = Clauses.of(topic, fields)
+        self.query, self.source, self.options = queries.over_terms(topic, clauses), ["text"], {}
+        self._highlighter = Highlighter(clauses, fields[0])
+
+    def snippet(self, hit: Json) -> Snippet:
+        return self._highlighter.snippet(hit["_source"].get("text") or "")
+
+
+class ByServersAnalyzer(Matching):
+    def __init__(
+        self, topic: Topic, fields: dict[str, list[queries.TextField]], limit: Json
+    ) -> None:
+        highlight = {
+            "fields": {field.path: {} for field in fields["text"]},
+            "number_of_fragments": 1,
+            "fragment_size": SNIPPET_LENGTH,
+            "no_match_size": SNIPPET_LENGTH,
+            "pre_tags": [_MARK],
+            "post_tags": [_MARK],
+        }
+        self.query = queries.over_text(topic, fields["title"] + fields["text"])
+        self.source, self.options = [], {"highlight": highlight | limit}
+
+    def snippet(self, hit: Json) -> Snippet:
+        [fragment, *_] = next(iter(hit.get("highlight", {}).values()), [""])
+        return Snippet.of(fragment[: 2 * SNIPPET_LENGTH].split(_MARK))
+
+
+def text_fields(mappings: dict[str, Json], fields: Fields) -> dict[str, list[queries.TextField]]:
+    """The fields for the title, and those for the text, that some index can search."""
+    found = {}
+    for part, weight in _WEIGHTS.items():
+        searchable = (
+            queries.TextField(path, weight, nested_parent(mapping, path))
+            for path in fields.paths(part)
+            for mapping in mappings.values()
+            if "text" in definition(mapping, path).get("type", "")
+        )
+        found[part] = list(dict.fromkeys(searchable))
+    return found

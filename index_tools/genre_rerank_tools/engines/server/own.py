@@ -1,0 +1,114 @@
+"""An index of our own: one that `write` filled, and whose documents it may replace.
+
+Its documents carry their terms ready-made, from the same analyzer as the embedded engine's. So a
+query finds the same pages on every engine, whichever analysis modules a server has.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from itertools import islice
+
+from genre_rerank import META_KEY, Content, to_stored
+from genre_rerank_tools.engines.analysis import DEFAULT_ANALYZER, NO_STEMMING, Analyzer
+from genre_rerank_tools.engines.documents import Document
+from genre_rerank_tools.engines.relevance import TermField, term_fields
+from genre_rerank_tools.engines.server.bulk import MAX_ITEMS
+from genre_rerank_tools.engines.server.connection import Connection, Json, ServerError
+from genre_rerank_tools.engines.server.mappings import definition
+from genre_rerank_tools.errors import EngineError
+from genre_rerank_tools.workers.classifier import ModelFacts
+
+FORMAT = 2
+TERMS = "search_terms"
+SOURCE_FILE = {"source_file": {"type": "keyword", "index": False, "doc_values": False}}
+_MARK = f"{META_KEY}_pages"  # in the mapping's `_meta`; in format 1 its value was just 1
+_MAX_ID_BYTES = 512
+
+
+def is_ours(mappings: dict[str, Json]) -> bool:
+    return all(_MARK in mapping.get("_meta", {}) for mapping in mappings.values())
+
+
+def analyzer_in(mappings: dict[str, Json]) -> str | None:
+    """The one that made the documents' terms. None if their text is left to the server's."""
+    analyzers = {_about(mapping).get("analyzer") for mapping in mappings.values()}
+    return analyzers.pop() if len(analyzers) == 1 else None
+
+
+def key_of(page_id: str) -> str:
+    name = page_id.encode()
+    return page_id if len(name) <= _MAX_ID_BYTES else hashlib.sha256(name).hexdigest()
+
+
+def id_of(hit: Json, mappings: dict[str, Json]) -> str:
+    """The page's own id, of which the server's may be only the hash."""
+    page_id: str = hit["_source"].get("id", hit["_id"]) if is_ours(mappings) else hit["_id"]
+    return page_id
+
+
+def source_of(
+    page: Document, genre_field: str, model: ModelFacts, fields: tuple[TermField, ...]
+) -> Json:
+    inputs = Content(page.url, page.title, page.text).digest
+    terms = {f.name: " ".join(f.analyzer.terms(getattr(page, f.part))) for f in fields}
+    return {
+        "id": page.id,
+        "url": page.url,
+        "title": page.title,
+        "text": page.text,
+        "source_file": page.source_file,
+        genre_field: to_stored(page.result, model.palette, model.id, inputs),
+        **({TERMS: terms} if terms else {}),
+    }
+
+
+def adopt(connection: Connection, index: str, mapping: Json, analyzer: str | None) -> None:
+    """Make an empty index ours. It keeps any field, with its analyzer, that its maker mapped."""
+    wanted = (analyzer or DEFAULT_ANALYZER).lower()
+    on_server = _on_server(connection, index, analyzer or DEFAULT_ANALYZER)
+    text = {"type": "text", "analyzer": on_server, "index_options": "offsets"}
+    keyword = {"type": "keyword", "ignore_above": 2048}
+    properties: Json = {"id": keyword, "url": keyword, "title": text, "text": text}
+    about: Json = {"format": FORMAT}
+    if Analyzer.exists(wanted) and not definition(mapping, "text"):
+        ready_made = {"type": "text", "analyzer": "whitespace"}
+        properties[TERMS] = {"properties": {f.name: ready_made for f in term_fields(wanted)}}
+        about["analyzer"] = wanted
+    missing = {name: kind for name, kind in properties.items() if not definition(mapping, name)}
+    body = {"_meta": mapping.get("_meta", {}) | {_MARK: about}, "properties": missing}
+    connection.request("PUT", index, "_mapping", body=body)
+
+
+def _on_server(connection: Connection, index: str, analyzer: str) -> str:
+    """The server's analyzer for `title` and `text`, which its owner's own queries use."""
+    try:
+        connection.request("POST", index, "_analyze", body={"analyzer": analyzer, "text": "a"})
+    except ServerError as error:
+        if error.status != 400 or not Analyzer.exists(analyzer):
+            raise
+        return NO_STEMMING
+    return analyzer
+
+
+def _about(mapping: Json) -> Json:
+    about = mapping.get("_meta", {}).get(_MARK)
+    if not isinstance(about, dict):
+        return {}
+    if about["format"] > FORMAT:
+        raise EngineError(
+            f"the index has format {about['format']}, and this release reads {FORMAT}; "
+            "upgrade genre-rerank"
+        )
+    return about
+
+
+def delete(connection: Connection, index: str, ids: Iterable[str]) -> None:
+    keys = map(key_of, ids)
+    while batch := list(islice(keys, MAX_ITEMS)):
+        deletions = ({"delete": {"_index": index, "_id": key}} for key in batch)
+        body = "".join(f"{json.dumps(deletion)}\n" for deletion in deletions).encode()
+        for item in connection.request("POST", "_bulk", body=body)["items"]:
+            if error := item["delete"].get("error"):
+                raise ServerError(item["delete"]["status"], error)
+    connection.request("POST", index, "_refresh")
