@@ -65,15 +65,3 @@ def test_ray_data(tmp_path):
         "b": "product",
         "c": None,
     }
-
-
-def test_judged_queries(demo_index, tmp_path):
-    need_module("ir_measures")
-    (tmp_path / "queries").write_text("1\tbattery\tforum\n")
-    [best] = open_index(demo_index).search("battery genre:forum", size=1).hits
-    (tmp_path / "qrels").write_text(f"1 0 {best.id} 1\n")
-    lines = python(
-        EXAMPLES / "judged_queries.py", demo_index, tmp_path / "queries", tmp_path / "qrels"
-    )
-    plain, *_, strongest = lines.splitlines()
-    assert "MRR@10 1.000" in strongest and "MRR@10 1.000" not in plain

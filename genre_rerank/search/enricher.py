@@ -13,7 +13,7 @@ from genre_rerank.model.result import Result
 from genre_rerank.search.chunks import MAX_CHUNKS, group_chunks, join_chunks
 from genre_rerank.search.content import Content, page_digest
 from genre_rerank.search.fields import Fields
-from genre_rerank.search.stored import FIELD, checked_field, to_mapping, to_stored
+from genre_rerank.search.stored import FIELD, checked_field, notes_in, to_mapping, to_stored
 
 BATCH = 64
 REMEMBERED_PAGES = 10_000
@@ -66,7 +66,9 @@ class Enricher:
 
         A server replaces `_meta` whole, so pass the index's `current` mapping if it has one.
         """
-        return to_mapping(self.model.palette, self.field, current or {}, fields=self.fields.named)
+        current = current or {}
+        fields = notes_in(current, self.field).get("fields", {}) | self.fields.named
+        return to_mapping(self.model.palette, self.field, current, fields=fields)
 
     def _batches(self, documents: Iterable[Mapping[str, Any]]) -> Iterator[Batch]:
         """A list is taken whole, as its chunks may be anywhere. A stream is cut between pages."""

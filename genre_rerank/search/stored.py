@@ -69,7 +69,7 @@ def from_stored(stored: Mapping[str, Any]) -> Result:
             failed=bool(stored.get("failed")),
             subgenres=_names(stored.get("subgenre")),
         )
-    except (AttributeError, TypeError, ValueError):
+    except (AttributeError, OverflowError, TypeError, ValueError):
         raise GenreRerankError(f"not a stored genre field: {str(stored)[:200]}") from None
 
 
@@ -79,12 +79,13 @@ def to_mapping(
     """Scores are mapped first: a server that guessed would take a first score of 0 for a `long`.
 
     A server replaces `_meta` whole and cannot change a field's type, so what the `current` mapping
-    has of either is carried over. `notes` are recorded beside the palette.
+    has of either is carried over. `notes` are recorded beside the palette; an empty one is erased.
     """
     mapped = current.get("properties", {}).get(field, {}).get("properties", {})
     properties = {name: mapped.get(name, kind) for name, kind in _PROPERTIES.items()}
     scores = {score_key(genre): {"type": "float"} for genre in palette.names}
-    about = {**notes_in(current, field), **notes, **palette.to_json(), "format": FORMAT}
+    notes = {name: note for name, note in (notes_in(current, field) | notes).items() if note}
+    about = {**notes, **palette.to_json(), "format": FORMAT}
     meta = current.get("_meta", {})
     return {
         "_meta": {**meta, META_KEY: {**meta.get(META_KEY, {}), checked_field(field): about}},

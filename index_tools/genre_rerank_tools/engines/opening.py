@@ -2,32 +2,15 @@
 
 import os
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from genre_rerank import FIELD, Fields
+from genre_rerank_tools.engines.credentials import Credentials
 from genre_rerank_tools.engines.index import Index
 from genre_rerank_tools.errors import EngineError
 
 DEFAULT_TARGET = "genre-index"
-
-
-@dataclass(frozen=True)
-class Credentials:
-    api_key: str | None = field(default=None, repr=False)
-    user: str | None = None
-    password: str | None = field(default=None, repr=False)
-    cloud_id: str | None = None
-    ca_file: str | None = None
-
-    @classmethod
-    def from_environment(cls, **given: str | None) -> "Credentials":
-        """`GENRE_RERANK_API_KEY` and so on, for whatever is not given."""
-        names = cls.__dataclass_fields__
-        return cls(
-            **{n: given.get(n) or os.environ.get(f"GENRE_RERANK_{n.upper()}") for n in names}
-        )
 
 
 def open_index(

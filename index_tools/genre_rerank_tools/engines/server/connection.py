@@ -1,15 +1,17 @@
 """Requests to either server, through either official client, with errors made uniform."""
 
 import json
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 from urllib.parse import quote
+
+import tenacity
 
 from genre_rerank_tools.errors import EngineError
 
 Json: TypeAlias = dict[str, Any]
+Value = TypeVar("Value")
 BUSY = {429, 502, 503, 504}
 
 
@@ -21,11 +23,13 @@ class Request(NamedTuple):
     body: bytes | None
 
 
-Reply: TypeAlias = tuple[int, Any]
+Reply: TypeAlias = tuple[int, bytes | str]
 
 
 class Unreachable(EngineError):
     """No reply came. It may come later."""
+
+    is_transient = True
 
 
 class ServerError(EngineError):
@@ -50,6 +54,7 @@ class Connection:
     name: str
     patience: float = 0
     """For how many seconds to keep trying a server that is away or busy."""
+    parse_float: Callable[[str], Any] = float
 
     def request(
         self, method: str, *path: str, body: Json | bytes | None = None, **parameters: str
@@ -63,27 +68,29 @@ class Connection:
             {"accept": "application/json", "content-type": kind},
             json.dumps(body).encode() if isinstance(body, dict) else body,
         )
-        for _ in self.attempts():
-            try:
-                status, reply = self.send(request)
-            except Unreachable as unreachable:
-                failure: EngineError = unreachable
-                continue
-            if status < 300 and isinstance(reply, dict):
-                return reply
-            error = reply.get("error") if isinstance(reply, dict) else None
-            failure = ServerError(status, error, self.name)
-            if not failure.is_transient:
-                break
-        raise failure
+        return self.patiently(lambda: self._exchange(request))
 
-    def attempts(self) -> Iterator[None]:
-        """One at once, and more after growing pauses until patience runs out."""
-        yield
-        deadline, pause = time.monotonic() + self.patience, 0.1
-        while time.monotonic() < deadline:
-            time.sleep(pause := min(2 * pause, 5))
-            yield
+    def patiently(self, attempt: Callable[[], Value]) -> Value:
+        """Try again after a transient error, with growing pauses, until patience runs out."""
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception(lambda error: getattr(error, "is_transient", False)),
+            wait=tenacity.wait_exponential(0.2, max=5),
+            stop=tenacity.stop_after_delay(self.patience),
+            reraise=True,
+        )
+        return retrying(attempt)
+
+    def _exchange(self, request: Request) -> Json:
+        status, body = self.send(request)
+        try:
+            reply = json.loads(body, parse_float=self.parse_float)
+        except ValueError:  # a proxy's error page, most likely
+            reply = None
+        if not isinstance(reply, dict):
+            raise ServerError(status, None, self.name)
+        if status >= 300:
+            raise ServerError(status, reply.get("error"), self.name)
+        return reply
 
 
 def _reason(status: int, error: Any) -> str:

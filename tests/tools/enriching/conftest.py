@@ -1,0 +1,31 @@
+from contextlib import ExitStack, nullcontext
+from functools import cache
+
+import pytest
+
+from genre_rerank_tools import Classifier, open_index
+from genre_rerank_tools.enriching import api, backfill
+
+
+@pytest.fixture(scope="session")
+def running_classifiers():
+    with ExitStack() as stack:
+        yield cache(lambda file, limit: stack.enter_context(Classifier(file, 1, limit)))
+
+
+@pytest.fixture(autouse=True)
+def shared_workers(monkeypatch, running_classifiers):
+    """Starting a worker for every run would take most of these tests' time."""
+
+    def shared(file, _, time_limit):
+        return nullcontext(running_classifiers(file, time_limit))
+
+    monkeypatch.setattr(backfill, "Classifier", shared)
+
+
+@pytest.fixture
+def enrich(server):
+    def run(index=None, model=None, **options):
+        return api.enrich(index or open_index(server.target), model, **options)
+
+    return run
