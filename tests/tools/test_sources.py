@@ -1,9 +1,10 @@
+import csv
 import gzip
 import http.server
+import io
 import json
 import threading
 
-import brotli
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -25,15 +26,6 @@ def read(path, content):
 
 def summary(entries):
     return [(e.page.id, e.page.url, e.path, e.genres, e.failed) for e in entries]
-
-
-def response(body, *headers, status="200 OK", kind="text/html"):
-    head = "\r\n".join([f"HTTP/1.1 {status}", f"Content-Type: {kind}", *headers, "", ""])
-    block = head.encode() + body
-    fields = (
-        f"WARC-Type: response\r\nWARC-Target-URI: http://a.example/\r\nContent-Length: {len(block)}"
-    )
-    return f"WARC/1.0\r\n{fields}\r\n\r\n".encode() + block + b"\r\n\r\n"
 
 
 @pytest.mark.parametrize(
@@ -66,6 +58,80 @@ def test_a_csv_as_people_save_it(tmp_path, saved):
 def test_an_ambiguous_csv_names_the_cause(tmp_path, content, message):
     [entry] = read(tmp_path / "a.csv", content)
     assert message in entry.failed
+
+
+@pytest.mark.parametrize(
+    "later", ["plain", '"quoted"', 'a 27" screen', '"two\nlines"'], ids=lambda text: text[:8]
+)
+def test_an_unclosed_quote_costs_its_own_row_and_names_its_line(tmp_path, later):
+    table = f'Title\nid,text\n1,one\n2,"two\nmore of two\n3,{later}\n4,"four'
+    one, two, three, four = read(tmp_path / "a.csv", table)
+    assert (one.page.text, three.page.text) == ("one", later.strip('"'))
+    assert "quote on line 4" in two.failed and "up to line 5" in two.failed
+    assert two.page.id.endswith("a.csv:4") and "quote" in four.failed
+
+
+@given(
+    st.lists(st.text('a,;" \n').map(lambda text: f"a{text}a"), min_size=1), st.sampled_from(",;")
+)
+def test_a_well_formed_csv_reads_back(tmp_path_factory, texts, separator):
+    table = io.StringIO()
+    csv.writer(table, delimiter=separator).writerows([("id", "text"), *enumerate(texts)])
+    entries = read(tmp_path_factory.mktemp("csv") / "a.csv", table.getvalue())
+    assert [entry.page.text for entry in entries] == texts
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "row"), [("a.csv", "text\n", "{}\n"), ("a.jsonl", "", '{{"text": "{}"}}\n')]
+)
+def test_a_stray_byte_spoils_no_other_row(tmp_path, name, header, row):
+    good = "Crème brûlée à la française"
+    content = (header + row.format(good) * 9).encode() + row.format("Price £5").encode("cp1252")
+    *others, last = read(tmp_path / name, content)
+    assert [entry.page.text for entry in others] == [good] * 9
+    assert last.page.text.startswith("Price ") and len(last.page.text) == len("Price £5")
+
+
+def test_both_levels_of_a_label_and_a_second_name(tmp_path):
+    [entry] = read(tmp_path / "a.csv", "text,Genre,Subgenre,Also\na,article,blog,news|guide\n")
+    assert (entry.genres, entry.subgenres, entry.also) == (
+        ("article",),
+        ("blog",),
+        ("news", "guide"),
+    )
+
+
+URL = "https://a.example/kettle"
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"id": None, "page_content": "Text", "metadata": {"source": URL, "title": "Title"}},
+        {
+            "lc": 1,
+            "id": ["langchain", "schema", "document", "Document"],
+            "kwargs": {"page_content": "Text", "metadata": {"source": URL, "title": "Title"}},
+        },
+        {"id_": URL, "text": "Text", "metadata": {"url": URL, "title": "Title"}},
+        {"content": "Text", "meta": {"url": URL, "title": "Title"}},
+        {"markdown": "Text", "metadata": {"sourceURL": URL, "title": "Title"}},
+        {"rawHtml": "<title>Title</title>Text", "metadata": {"sourceURL": URL}},
+    ],
+    ids=["LangChain", "LangChain dumps", "LlamaIndex", "Haystack", "Firecrawl", "Firecrawl HTML"],
+)
+def test_the_records_of_rag_frameworks(tmp_path, record):
+    page = read(tmp_path / "a.jsonl", json.dumps(record))[0].load()
+    assert (page.id, page.url, page.title, page.text) == (URL, URL, "Title", "Text")
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.markdown"])
+def test_markdown_is_text_even_with_tags_in_it(tmp_path, name):
+    (tmp_path / name).write_text("# Title\n<p>A paragraph</p>")
+    (tmp_path / "robots.txt").write_text("User-agent: *")
+    page, robots = read_sources([tmp_path])
+    assert page.load().text.startswith("# Title") and not page.load().has_html
+    assert robots.skipped
 
 
 @given(st.text("=+-@'\",; aé", min_size=1).map(str.strip).filter(bool))
@@ -110,48 +176,6 @@ def test_a_folder_labels_by_subfolder_and_skips_what_is_no_page(tmp_path):
 def test_bad_gzip_is_refused(tmp_path, content, message):
     with pytest.raises(PageError, match=message):
         read(tmp_path / "a.html.gz", content)[0].load()
-
-
-def test_warc_responses(tmp_path):
-    packed = gzip.compress(HTML)
-    chunked = b"%x\r\n%b\r\n0\r\n\r\n" % (len(packed), packed)
-    records = [
-        response(HTML),
-        response(chunked, "Transfer-Encoding: chunked", "Content-Encoding: gzip"),
-        response(brotli.compress(HTML), "Content-Encoding: br"),
-        response(HTML, status="404 Not Found"),
-        response(b"", status="301 Moved"),
-        response(b"x", kind="image/png"),
-        response(gzip.compress(BOMB), "Content-Encoding: gzip"),
-        response(brotli.compress(BOMB, quality=1), "Content-Encoding: br"),
-        response(packed[:-12], "Content-Encoding: gzip"),
-    ]
-    entries = read(tmp_path / "a.warc.gz", b"".join(map(gzip.compress, records)))
-    assert [entry.load().html for entry in entries[:3]] == [HTML.decode()] * 3
-    assert [entry.skipped for entry in entries[3:6]] == [
-        "status 404",
-        "status 301",
-        "type image/png",
-    ]
-    assert [entry.failed[-7:] for entry in entries[6:]] == ["f 20 MB", "f 20 MB", "damaged"]
-
-
-@pytest.mark.parametrize("pack", [bytes, gzip.compress])
-def test_a_warc_cut_anywhere_in_a_record_says_so(tmp_path, pack):
-    record = pack(response(HTML))
-    for kept in range(1, len(record) - 4):
-        first, *_, last = read(tmp_path / "a.warc", record + record[:kept])
-        assert first.load().html == HTML.decode() and last.failed, kept
-
-
-def test_real_archives(data):
-    pages = {
-        path.name: [e for e in read_sources([path]) if not e.skipped]
-        for path in (data / "warc").iterdir()
-    }
-    assert not any(entry.failed for entries in pages.values() for entry in entries)
-    assert len(pages["iana.warc.gz"]) > 10
-    assert "Escopete" in pages["whirlwind.warc.wet.gz"][0].load().text
 
 
 def test_fetching():

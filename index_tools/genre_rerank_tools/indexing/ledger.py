@@ -18,7 +18,7 @@ class Ledger:
         self._fingerprints: dict[str, _Fingerprint] = {}
         self._replacements = Counter[str]()
 
-    def __contains__(self, page_id: str) -> bool:
+    def __contains__(self, page_id: object) -> bool:
         return page_id in self._fingerprints
 
     def enter(self, document: Document) -> PageReport | None:

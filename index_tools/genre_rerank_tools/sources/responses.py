@@ -76,11 +76,19 @@ def _decompressed(body: bytes, encoding: str) -> tuple[bytes, bool]:
         if body.startswith(ZSTD_MAGIC):
             return _from_zstd(body, limit)
         if encoding == "br" and not body.lstrip().startswith(b"<"):
-            unpacker = brotli.Decompressor()
-            return unpacker.process(body, output_buffer_limit=limit), unpacker.is_finished()
+            return _from_brotli(body, limit)
     except (zlib.error, zstd.ZstdError, brotli.error):
         return b"", False
     return body, True  # some archivers unpack the body and keep the header
+
+
+def _from_brotli(body: bytes, limit: int) -> tuple[bytes, bool]:
+    """The decoder holds back the output of an unfinished body until it is asked again."""
+    unpacker, content = brotli.Decompressor(), bytearray()
+    while len(content) < limit and (chunk := unpacker.process(body, output_buffer_limit=limit)):
+        content += chunk
+        body = b""
+    return bytes(content), unpacker.is_finished()
 
 
 def _from_zstd(body: bytes, limit: int) -> tuple[bytes, bool]:
