@@ -6,8 +6,10 @@ import socket
 import uuid
 
 import pytest
+from elasticsearch import Elasticsearch
 
 from genre_rerank_tools import Credentials, EngineError, open_index
+from genre_rerank_tools.enriching import api
 from scripts import servers
 from tests.support import THREAD_TEXT, cli, need, refusal
 
@@ -42,6 +44,22 @@ def test_the_documented_privileges_suffice(admin, pages):
     run("first-run", "enrich")
     run("rerun", "enrich", "--force")
     assert "forum 1" in run("reader", "search", "fuse").stdout
+
+
+def test_an_hourly_run_needs_no_more_privileges_to_grow_the_palette(admin, pages):
+    old = {"genre_rerank": {"page_genre": {"format": 1, "genres": ["forum"], "multilabel": False}}}
+    admin.request("PUT", pages, "_mapping", body={"_meta": old})
+    credentials = Credentials(user="rerun", password=servers.PASSWORD.read_text(), ca_file=CA)
+    index = open_index(f"{admin.name}/{pages}", credentials=credentials)
+    assert api.enrich(index, workers=1).done == 1 and "product" in index.palette.genres
+
+
+def test_the_users_own_client_lends_its_credentials_and_its_trust(admin, pages):
+    anonymous = Elasticsearch(admin.name, ca_certs=CA)
+    client = anonymous.options(basic_auth=("first-run", servers.PASSWORD.read_text()))
+    assert api.enrich(open_index(pages, client=client), workers=1).done == 1
+    with pytest.raises(EngineError, match="credentials"):
+        api.enrich(open_index(pages, client=anonymous))
 
 
 def test_an_api_key_reaches_the_server_as_one(admin):

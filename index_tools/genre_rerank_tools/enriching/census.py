@@ -23,10 +23,10 @@ from genre_rerank_tools.enriching.survey import Survey
 
 MAX_READINGS = 6
 # A URL that more documents share than a page has chunks is a placeholder, and joins none of them.
-_SORT_INTO_PAGES = f"""
+_SORT_INTO_PAGES = """
     CREATE TABLE pages AS
     SELECT
-        CASE WHEN page_key IS NULL OR count(*) OVER page > {MAX_CHUNKS}
+        CASE WHEN page_key IS NULL OR count(*) OVER page > ?
         THEN rowid ELSE min(rowid) OVER page END AS number, *
     FROM records WINDOW page AS (PARTITION BY index_name, coalesce(page_key, rowid))
     ORDER BY number
@@ -60,7 +60,7 @@ class Census:
         self._database.execute(f"CREATE TABLE records ({', '.join(Record._fields)})")
         with survey.needing("scroll"):
             self._read()
-        self._database.execute(_SORT_INTO_PAGES)
+        self._database.execute(_SORT_INTO_PAGES, [MAX_CHUNKS])
 
     def close(self) -> None:
         self._database.close()

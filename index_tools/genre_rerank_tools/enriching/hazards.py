@@ -5,7 +5,7 @@ from collections import Counter
 from genre_rerank import notes_in
 from genre_rerank_tools.engines.server.bulk import Write, write_all
 from genre_rerank_tools.engines.server.connection import Json, ServerError
-from genre_rerank_tools.engines.server.mappings import definition, pruning
+from genre_rerank_tools.engines.server.mappings import definition
 from genre_rerank_tools.engines.server.scrolling import search
 from genre_rerank_tools.enriching.survey import Survey
 from genre_rerank_tools.errors import EngineError
@@ -14,7 +14,7 @@ from genre_rerank_tools.errors import EngineError
 def require_safe_mappings(survey: Survey) -> None:
     field = survey.field
     for name, mapping in survey.mappings.items():
-        if reason := pruning(mapping) or _refusal_of_updates(survey, name):
+        if reason := _pruning(mapping) or _refusal_of_updates(survey, name):
             raise EngineError(f"in the index {name}, {reason}; add genres at ingest instead")
         is_ours = notes_in(mapping, field) or definition(mapping, f"{field}.model")
         if definition(mapping, field) and not is_ours:
@@ -28,6 +28,16 @@ def field_is_taken(index: str, field: str) -> EngineError:
 def has_semantic_text(mapping: Json) -> bool:
     inner = mapping.get("properties", {}) | mapping.get("fields", {})
     return mapping.get("type") == "semantic_text" or any(map(has_semantic_text, inner.values()))
+
+
+def _pruning(mapping: Json) -> str | None:
+    """A server rebuilds the whole document from its `_source`."""
+    source = mapping.get("_source", {})
+    if source.get("enabled") is False or source.get("mode") == "disabled":
+        return "`_source` is disabled"
+    if source.get("excludes") or source.get("includes"):
+        return "`_source` leaves fields out, and an update would destroy them"
+    return None
 
 
 def _refusal_of_updates(survey: Survey, index: str) -> str | None:
