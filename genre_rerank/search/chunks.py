@@ -37,8 +37,9 @@ def join_chunks(chunks: Sequence[Content]) -> Page:
     """The page that they were cut from. Chunks with no recorded position keep their order."""
     if len(chunks) == 1:
         return chunks[0].page()
-    ordered = sorted(chunks, key=lambda chunk: chunk.position)
+    distinct = dict.fromkeys(chunks)  # a page may have been loaded twice
+    ordered = sorted(distinct, key=lambda chunk: chunk.position)
     title = next((chunk.title for chunk in ordered if chunk.title), "")
-    texts = dict.fromkeys(chunk.text for chunk in ordered)  # a page may have been loaded twice
+    texts = (chunk.text for chunk in ordered)
     text = "\n".join(t if isinstance(t, str) else t.decode(errors="replace") for t in texts)
     return Page(url=ordered[0].url, title=title, text=text[:MAX_JOINED])

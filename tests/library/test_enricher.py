@@ -6,7 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genre_rerank import Content, Enricher, Fields, GenreRerankError, Page, classify_chunks, from_stored
+from genre_rerank import (
+    Content,
+    Enricher,
+    Fields,
+    GenreRerankError,
+    Page,
+    classify_chunks,
+    from_stored,
+)
 from tests.support import PRODUCT_TEXT, THREAD, THREAD_TEXT
 
 pytestmark = pytest.mark.filterwarnings("ignore:found no URL")
@@ -95,7 +103,9 @@ def test_a_list_of_chunks_in_any_order_gets_the_results_of_its_pages(model, chan
     pages = {URL: THREAD_TEXT, "manual.pdf": PRODUCT_TEXT}
     chunks = [chunk for url, text in pages.items() for chunk in chunks_of(url, text)]
     chance.shuffle(chunks)
-    results = dict(zip(pages, model.classify(Page(url=u, text=t) for u, t in pages.items()), strict=True))
+    results = dict(
+        zip(pages, model.classify(Page(url=u, text=t) for u, t in pages.items()), strict=True)
+    )
     expected = [results[chunk["metadata"]["source"]] for chunk in chunks]
     assert [from_stored(each["page_genre"]) for each in Enricher(model)(chunks)] == expected
     assert classify_chunks(model, list(map(Fields().content, chunks))) == expected

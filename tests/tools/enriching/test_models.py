@@ -25,7 +25,7 @@ def smaller_model(tmp_path_factory):
 
 
 def enriched_by_the_first_release(server, model_id):
-    """It recorded the model in documents alone. Its mapping is strict here, as an owner's may be."""
+    """It recorded the model in documents alone. The mapping is strict, as an owner's may be."""
     keyword = {"type": "keyword"}
     properties = {
         "label": keyword,

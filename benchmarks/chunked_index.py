@@ -1,0 +1,61 @@
+"""`enrich` on the WCXB pages, whole and cut into chunks as LangChain stores them.
+
+Accuracy is by top-level genre. Each page has one vote, which its chunks share. The chunks record
+no position, and lie in two shards.
+"""
+
+from collections import defaultdict
+from statistics import mean
+
+from common import examples, parser, run, seconds, table
+from scratch_index import scratch_index
+
+from genre_rerank_tools.engines.server.scrolling import scroll
+
+CHUNK, OVERLAP = 800, 100  # characters
+
+
+def whole(page) -> list[dict]:
+    return [{"text": page.text, "metadata": {"source": page.url, "title": page.title}}]
+
+
+def chunked(page) -> list[dict]:
+    [document] = whole(page)
+    starts = range(0, max(len(page.text) - OVERLAP, 1), CHUNK - OVERLAP)
+    return [document | {"text": page.text[start : start + CHUNK]} for start in starts]
+
+
+def measure(server: str, pages: list, cut, *flags: str) -> list[object]:
+    documents = [document for example in pages for document in cut(example.page.without_html())]
+    labels = defaultdict(list)
+    with scratch_index(server, documents) as (index, target):
+        taken = seconds(lambda: run("enrich", "--index", target, *flags))
+        body = {"size": 1000, "_source": ["metadata.source", "page_genre.label"]}
+        for hit in scroll(index.connection, index.index, body):
+            source = hit["_source"]
+            labels[source["metadata"]["source"]].append(source.get("page_genre", {}).get("label"))
+    accuracy = mean(
+        mean(label in example.genres for label in labels[example.page.url]) for example in pages
+    )
+    split = sum(len(set(each)) > 1 for each in labels.values())
+    return [f"{len(documents):,}", f"{accuracy:.1%}", split, f"{len(documents) / taken:,.0f}"]
+
+
+if __name__ == "__main__":
+    arguments = parser(__doc__)
+    arguments.add_argument("--server", required=True, help="such as http://localhost:9200")
+    arguments.add_argument("--pages", type=int, help="use this many pages, not all")
+    arguments.add_argument("--model", default="bundled", help="a model file")
+    options = arguments.parse_args()
+    by_url = {each.page.url: each for each in examples(options.data, "wcxb") if each.page.url}
+    pages = list(by_url.values())[: options.pages]
+    cases = {
+        "Whole pages": (whole,),
+        "Chunks, judged by page": (chunked,),
+        "Chunks, judged one by one with no URL": (chunked, "--url-field", ""),
+    }
+    rows = (
+        [name, *measure(options.server, pages, *case, "--model", options.model)]
+        for name, case in cases.items()
+    )
+    table(["", "documents", "accuracy", "pages in two genres", "documents a second"], rows)
