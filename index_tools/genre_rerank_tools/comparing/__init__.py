@@ -1,0 +1,1 @@
+"""What preferences gain on a user's own queries and relevance judgements."""
