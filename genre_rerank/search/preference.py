@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self, TypeVar, overload
 
 from genre_rerank.errors import PreferenceError
+from genre_rerank.inference.inferring import infer
 from genre_rerank.model.result import Result
 from genre_rerank.pages.page import Page
 from genre_rerank.palette import Palette
@@ -29,8 +30,6 @@ class Preference(Formula):
     @classmethod
     def infer(cls, query: str, palette: Palette) -> Self:
         """The preference that a query's own words ask for; `prefer` is empty if there is none."""
-        from genre_rerank.inference.inferring import infer  # a plain search never loads the cues
-
         return cls().with_inference(infer(query, palette))
 
     @staticmethod
