@@ -34,10 +34,10 @@ def serving():
     from genre_rerank_tools.service.app import create_app
 
     @contextmanager
-    def serve(index, classifier=None, **options):
+    def serve(index, classifier=None, port=0, **options):
         app = create_app(index, classifier or shared, **options)
         server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
-        with socket.create_server(("127.0.0.1", 0)) as listener:
+        with socket.create_server(("127.0.0.1", port)) as listener:
             thread = threading.Thread(target=server.run, args=([listener],))
             address = f"http://127.0.0.1:{listener.getsockname()[1]}"
             thread.start()

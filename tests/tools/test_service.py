@@ -92,10 +92,30 @@ def test_search(api):
 
 @pytest.mark.parametrize(
     "parameters",
-    [{"prefer": "forms"}, {"size": 5000}, {"strength": 7}, {"prefers": "forum"}, {"page": HUGE}],
+    [{"prefer": "forms"}, {"size": 5000}, {"strength": 7}, {"prefers": "forum"}, {"page": 0}],
 )
 def test_a_bad_search_is_the_callers_error(api, parameters):
     assert api.get("/search", params=parameters).status_code in (400, 422)
+
+
+def test_search_says_what_it_inferred_and_infers_only_when_asked(api):
+    assert api.get("/search?q=kettle forum thread").json()["inferred"] is None
+    found = api.get("/search?q=kettle forum thread&infer=true").json()
+    assert found["inferred"]["prefer"] == found["preference"]["prefer"] == {"forum": 1}
+    assert found["hits"][0]["genre"] == "forum"
+    assert api.get("/search?q=kettle forum&infer=true&prefer=product").json()["inferred"] is None
+
+
+def test_search_says_how_it_read_the_query(api):
+    found = api.get("/search?q=kettle -genre:Shop").json()
+    assert (found["topic"], found["preference"]["without"]) == ("kettle", ["product"])
+    described = api.get("/openapi.json").json()["components"]["schemas"]["Found"]["properties"]
+    assert found.keys() == described.keys()
+
+
+def test_a_stored_page_is_read_by_its_id(api):
+    assert api.get("/page?id=thread-0").json()["text"] == "kettle leaks again"
+    assert api.get("/page", params={"id": str(DEMO / "pages.csv")}).status_code == 404
 
 
 def test_rewrite_and_rerank(api):
@@ -105,6 +125,18 @@ def test_rewrite_and_rerank(api):
     hits = [{"score": 1.1, "text": PRODUCT_TEXT}, {"score": 1, "text": THREAD_TEXT}]
     reranked = post(api, "/rerank", hits=hits, prefer={"forum": 1}).json()["hits"]
     assert [hit["text"] for hit in reranked] == [THREAD_TEXT, PRODUCT_TEXT]
+
+
+def test_rewrite_and_rerank_say_what_they_inferred(api):
+    words = "kettle forum thread"
+    reply = post(api, "/rewrite", body={"query": {"match": {"text": words}}}, infer=True)
+    assert json.loads(reply.headers["genre-inferred"])["prefer"] == {"forum": 1}
+    assert "page_genre.scores.forum" in reply.text
+    hits = [{"score": 1.1, "text": PRODUCT_TEXT}, {"score": 1, "text": THREAD_TEXT}]
+    reranked = post(api, "/rerank", hits=hits, q=words, infer=True).json()
+    assert reranked["inferred"]["prefer"] == {"forum": 1}
+    assert reranked["hits"][0]["text"] == THREAD_TEXT
+    assert "`q`" in post(api, "/rerank", hits=hits, infer=True).json()["detail"]
 
 
 @pytest.mark.parametrize(
@@ -178,7 +210,7 @@ def test_the_service_follows_an_index_rebuilt_with_another_analyzer(serving, tar
 
 def test_the_description_covers_every_route(api):
     description = api.get("/openapi.json").json()
-    routes = "classify search rewrite rerank genres health ready metrics"
+    routes = "classify search page rewrite rerank genres health ready metrics"
     assert description["paths"].keys() == {f"/{route}" for route in routes.split()}
     assert "html" in description["components"]["schemas"]["PageIn"]["properties"]
 

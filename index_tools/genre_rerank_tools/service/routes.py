@@ -1,13 +1,16 @@
 """The API. Classifying happens in worker processes, so searches stay quick meanwhile."""
 
+import json
 from dataclasses import asdict
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, HTTPException, Query
 
 from genre_rerank import Palette, Preference
 from genre_rerank_tools import Classifier, Index
+from genre_rerank_tools.engines.search import with_inferred
 from genre_rerank_tools.errors import NoIndex
+from genre_rerank_tools.interface.query_words import query_words
 from genre_rerank_tools.interface.replies import palette_description
 from genre_rerank_tools.service import schemas
 from genre_rerank_tools.service.batches import BatchRoute
@@ -38,24 +41,45 @@ def searching_routes(index: Index, classifier: Classifier) -> APIRouter:
         except NoIndex:
             return classifier.palette
 
-    def checked(request: schemas.PreferenceBody) -> Preference:
-        return request.preference().replace(field=index.field).checked(palette())
+    def understood(request: schemas.PreferenceBody, words: str) -> tuple[Preference, Any]:
+        """The preference to apply, and what was inferred from the words, as JSON."""
+        current = palette()
+        preference = request.preference().replace(field=index.field).checked(current)
+        if not request.infer:
+            return preference, None
+        _, preference, inferred = with_inferred(words, preference, current)
+        return preference, inferred and asdict(inferred)
 
     @routes.get("/search", response_model=schemas.Found)
     def search(query: Annotated[schemas.SearchQuery, Query()]) -> Reply:
         """Search the index by topic and genre."""
-        found = index.search(query.q, query.preference(), size=query.size, page=query.page)
-        return Reply(asdict(found))
+        options = query.model_dump(include={"size", "page", "infer", "collapse"})
+        return Reply(asdict(index.search(query.q, query.preference(), **options)))
+
+    @routes.get("/page", response_model=schemas.StoredPage)
+    def stored_page(id: str) -> Reply:
+        """A hit's text, as the index holds it."""
+        if not (page := index.page(id)):
+            raise HTTPException(404, "the index has no page with this id")
+        return Reply(
+            {"id": page.id, "url": page.url or None, "title": page.title, "text": page.text}
+        )
 
     @routes.post("/rewrite", response_model=dict[str, Any])
     def rewrite(request: schemas.Rewriting) -> Reply:
-        """An Elasticsearch or OpenSearch request body, rewritten to rank by genre too."""
-        return Reply(checked(request).apply(request.body))
+        """An Elasticsearch or OpenSearch request body, rewritten to rank by genre too.
+
+        The reply is that body alone, so whatever was inferred is in the header `Genre-Inferred`.
+        """
+        preference, inferred = understood(request, query_words(request.body))
+        headers = {"genre-inferred": json.dumps(inferred)} if inferred else {}
+        return Reply(preference.apply(request.body), headers=headers)
 
     @routes.post("/rerank", response_model=schemas.Reranked)
     def rerank(request: schemas.Reranking) -> Reply:
         """Filter and reorder hits from any engine. Hits with no stored genre are classified."""
-        return Reply({"hits": checked(request).rerank(request.hits, classifier)})
+        preference, inferred = understood(request, request.q)
+        return Reply({"hits": preference.rerank(request.hits, classifier), "inferred": inferred})
 
     @routes.get("/genres", response_model=schemas.Genres)
     def genres() -> Reply:

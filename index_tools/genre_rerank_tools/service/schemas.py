@@ -1,10 +1,19 @@
 """The bodies of requests and replies, which make up the OpenAPI description."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, SkipValidation
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    SkipValidation,
+    model_validator,
+)
 
 from genre_rerank_tools import Hit
+from genre_rerank_tools.engines.documents import Inferred
 from genre_rerank_tools.interface.options import PreferenceOptions
 from genre_rerank_tools.service.classifying import PageIn
 
@@ -36,19 +45,35 @@ class Classifications(BaseModel):
     results: list[Classification]
 
 
-class SearchQuery(Strict, PreferenceOptions):
+class PreferenceQuery(Strict, PreferenceOptions):
+    infer: bool = Field(False, description="Prefer the genres that the query's words ask for.")
+
+
+class SearchQuery(PreferenceQuery):
     q: str = ""
     size: int = 10
     page: int = 1
+    collapse: bool = Field(False, description="Keep the best hit of each URL.")
 
 
 class Found(BaseModel):
     total: int
     hits: list[Hit]
     facets: dict[str, int]
+    subgenre_facets: dict[str, dict[str, int]]
+    topic: str
+    preference: dict[str, Any]
+    inferred: Inferred | None
 
 
-class PreferenceBody(Strict, PreferenceOptions):
+class StoredPage(BaseModel):
+    id: str
+    url: str | None
+    title: str
+    text: str
+
+
+class PreferenceBody(PreferenceQuery):
     """JSON can also give `prefer` as weights by genre."""
 
     prefer: dict[str, float] | list[str] | None = None  # type: ignore[assignment]
@@ -75,10 +100,18 @@ class Reranking(PreferenceBody):
     hits: list[Annotated[dict[str, Any], AfterValidator(_with_usable_score)]] = Field(
         max_length=MAX_ITEMS
     )
+    q: str = Field("", description="The searcher's words, which `infer` reads.")
+
+    @model_validator(mode="after")
+    def _infer_needs_words(self) -> Self:
+        if self.infer and "q" not in self.model_fields_set:
+            raise ValueError("`infer` needs the searcher's words in `q`")
+        return self
 
 
 class Reranked(BaseModel):
     hits: list[dict[str, Any]]
+    inferred: Inferred | None
 
 
 class Genres(BaseModel):

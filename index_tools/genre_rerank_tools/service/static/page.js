@@ -1,165 +1,97 @@
-// The URL holds all the state. Text from pages is only ever set as text, never as markup.
-const SIZE = 10;
-const COMPARED = 100; // how deep in the plain ranking a hit's old place is looked for
-const MAX_DEPTH = 10000;
-const WISHES = ["prefer", "avoid", "only", "without"];
-const GENRE_TERM = /(^|\s)-?genre:("[^"]+"|\S+)/gi;
-const $ = (selector, root = document) => root.querySelector(selector);
-const copyOf = (template) => $(template).content.firstElementChild.cloneNode(true);
-const state = () => new URLSearchParams(location.search);
-const pageOf = (parameters) => Math.max(1, parseInt(parameters.get("page")) || 1);
-let latest = 0;
+// Every control changes the URL, and the page then shows what the URL asks for.
 
-async function get(path, parameters = []) {
-  const token = sessionStorage.getItem("token");
-  const headers = token ? { authorization: `Bearer ${token}` } : {};
-  const response = await fetch(`${path}?${new URLSearchParams(parameters)}`, { headers });
-  $("#unlock").hidden = response.status !== 401;
-  if (response.status === 401) throw new Error("Enter the access token.");
-  const reply = await response.json();
-  if (!response.ok) throw new Error(reply.detail);
-  return reply;
-}
+import { rememberToken } from "./api.js";
+import { inferredChoices, showChoices, showStrength } from "./choices.js";
+import { $ } from "./dom.js";
+import { showGenres } from "./genres.js";
+import { showHits } from "./hits.js";
+import { search } from "./search.js";
+import { isFilter, readState, urlOf } from "./state.js";
+import { showFailure, showFound, showWaiting } from "./status.js";
 
-function go(change) {
-  const parameters = state();
-  const page = pageOf(parameters);
-  parameters.delete("page");
-  change(parameters, page);
-  history.pushState(null, "", `?${parameters}`);
-  show();
+const PATIENCE_MS = 400; // until then the old hits stay, faded, so a quick answer does not flicker
+let running = new AbortController();
+
+/** Whatever is in the box is searched for too. Changes of one `series` share a history entry. */
+function go(changes, series = null) {
+  const [state, q] = [readState(), $("#query").value];
+  const newQuery = q === state.q ? {} : { q, page: 1, infer: true };
+  const url = urlOf({ ...state, page: 1, ...changes, ...newQuery });
+  const isSameStep = url === location.search || (series && history.state === series);
+  history[isSameStep ? "replaceState" : "pushState"](series, "", url);
+  return show();
 }
 
 async function show() {
-  const turn = ++latest;
-  const parameters = state();
-  const [q, page] = [parameters.get("q") ?? "", pageOf(parameters)];
-  const wishes = [...parameters].filter(([key]) => [...WISHES, "strength"].includes(key));
-  const topic = q.replace(GENRE_TERM, " ");
-  $("#query").value = q;
-  $("#strength").value = $("#strength-value").value = parameters.get("strength") ?? "0.8";
-  try {
-    if (!$("#chips").children.length) addChips((await get("genres")).genres);
-    const [wished, plain, compared] = await Promise.all([
-      get("search", [["q", q], ["page", page], ...wishes]),
-      get("search", { q: topic, page }),
-      get("search", { q: topic, size: COMPARED }),
-    ]);
-    if (turn !== latest) return;
-    const first = (page - 1) * SIZE + 1;
-    const places = new Map(compared.hits.map((hit, i) => [hit.id, i + 1]));
-    plain.hits.forEach((hit, i) => places.set(hit.id, first + i));
-    const best = compared.hits[0]?.score || 1;
-    showHits("#plain", plain.hits, first, best);
-    showHits("#wished", wished.hits, first, best, places);
-    showChips(parameters, wished.facets);
-    showPaging(page, wished.total);
-    showStatus(wished.total ? `${wished.total.toLocaleString()} found` : "Nothing found");
-  } catch (error) {
-    if (turn !== latest) return;
-    for (const column of ["#plain", "#wished"]) showHits(column, []);
-    showChips(parameters, {});
-    showPaging(page, 0);
-    showStatus(error.message, true);
-  }
-}
-
-function showStatus(message, failed = false) {
-  $("#status").textContent = message;
-  $("#status").classList.toggle("failed", failed);
-}
-
-function showPaging(page, total) {
-  const pages = Math.max(1, Math.ceil(Math.min(total, MAX_DEPTH) / SIZE));
-  $("#page").textContent = `Page ${page} of ${pages}`;
-  $("#previous").disabled = page <= 1;
-  $("#next").disabled = page >= pages;
-}
-
-// Made once and then updated, so that the keyboard's focus stays where it is.
-function addChips(genres) {
-  $("#chips").replaceChildren(...Object.entries(genres).map(([genre, meaning]) => {
-    const chip = copyOf("#chip");
-    $(".name", chip).textContent = chip.ariaLabel = chip.dataset.genre = genre;
-    chip.title = meaning;
-    for (const button of chip.querySelectorAll("button")) {
-      button.ariaLabel = `${button.textContent} ${genre}`;
-      button.onclick = () => go((parameters) => {
-        const wasOn = parameters.has(button.value, genre);
-        for (const wish of WISHES) parameters.delete(wish, genre);
-        if (!wasOn) parameters.append(button.value, genre);
-      });
-    }
-    return chip;
-  }));
-}
-
-function showChips(parameters, facets) {
-  const counts = new Map(Object.entries(facets));
-  for (const chip of $("#chips").children) {
-    $(".count", chip).textContent = (counts.get(chip.dataset.genre) ?? 0).toLocaleString();
-    for (const button of chip.querySelectorAll("button")) {
-      button.ariaPressed = parameters.has(button.value, chip.dataset.genre);
-    }
-  }
-}
-
-function showHits(column, hits, first, best, places) {
-  $(`${column} ol`).replaceChildren(...hits.map((hit, i) => {
-    const item = copyOf("#hit");
-    $(".rank", item).textContent = first + i;
-    if (places) showMove($(".move", item), places.get(hit.id), first + i);
-    $("a", item).textContent = hit.title || hit.id;
-    if (/^https?:\/\//i.test(hit.url)) $("a", item).href = hit.url;
-    $(".address", item).textContent = hit.url ?? hit.id;
-    $(".snippet", item).append(...marked(hit.snippet, hit.marks));
-    $(".genre", item).textContent =
-      hit.genres.map((genre) => `${genre} ${Math.round(100 * hit.scores[genre])}%`).join(", ") || "no genre";
-    $(".topical", item).style.width = `${Math.min(100, 100 * hit.topical / best)}%`;
-    $(".final", item).style.width = `${Math.min(100, 100 * hit.score / best)}%`;
-    $(".bar", item).ariaLabel = $(".bar", item).title =
-      `topic ${hit.topical.toFixed(2)} × genre ${hit.factor.toFixed(2)}`;
-    $(".score", item).textContent = hit.score.toFixed(2);
-    return item;
-  }));
-}
-
-function showMove(element, before, now) {
-  if (before === undefined) {
-    element.textContent = now <= COMPARED ? `▲${COMPARED + 1 - now}+` : "";
-    element.title = `not in the top ${COMPARED} by topic alone`;
+  running.abort();
+  const { signal } = (running = new AbortController());
+  const asked = readState();
+  $("#query").value = asked.q;
+  $("main").ariaBusy = true;
+  const waiting = setTimeout(showWaiting, PATIENCE_MS);
+  const outcome = await search(asked, signal).catch((error) => error);
+  clearTimeout(waiting);
+  if (signal.aborted) return;
+  $("main").ariaBusy = false;
+  if (outcome instanceof Error) {
+    showChoices(asked.choices, undo);
+    showFailure(outcome);
   } else {
-    element.textContent = before === now ? "=" : `${before > now ? "▲" : "▼"}${Math.abs(before - now)}`;
-    element.title = `number ${before} by topic alone`;
+    showOutcome(outcome, asked);
   }
-  if (before !== now) element.classList.add(before < now ? "down" : "up");
 }
 
-function marked(snippet, marks) {
-  const characters = [...snippet]; // the marks count code points
-  const edges = [0, ...marks.flat(), characters.length];
-  return edges.slice(1).map((stop, i) => {
-    const text = characters.slice(edges[i], stop).join("");
-    return i % 2 ? Object.assign(document.createElement("mark"), { textContent: text }) : text;
-  });
+function showOutcome(outcome, asked) {
+  const { state, found, plain } = outcome;
+  history.replaceState(history.state, "", urlOf(state));
+  if ($("#query").value === asked.q && state.q !== asked.q) $("#query").value = state.q;
+  const choices = [...state.choices, ...inferredChoices(found.inferred)];
+  showGenres(outcome, choices, (action, name) => toggle(choices, action, name));
+  showChoices(choices, undo);
+  if (!$("#strength").matches(":active")) {
+    showStrength(state.strength ?? (plain ?? found).preference.strength);
+  }
+  showHits(outcome);
+  showFound(outcome);
+}
+
+function toggle(choices, action, name) {
+  const on = choices.find((choice) => choice.action === action && choice.name === name);
+  if (on) return undo(on);
+  const others = readState().choices.filter((choice) => choice.name !== name);
+  return go({ choices: [...others, { action, name }] });
+}
+
+function undo({ action, name, cue }) {
+  const others = readState().choices.filter((c) => c.action !== action || c.name !== name);
+  return go(cue === undefined ? { choices: others } : { infer: false });
+}
+
+/** For a button that is gone or out of sight afterwards: the focus moves to the results. */
+async function goToResults(changes) {
+  await go(changes);
+  scrollTo(0, 0);
+  $("#status").focus();
 }
 
 $("#search").onsubmit = (event) => {
   event.preventDefault();
-  go((parameters) => parameters.set("q", $("#query").value));
+  go({});
 };
 $("#unlock").onsubmit = (event) => {
   event.preventDefault();
-  sessionStorage.setItem("token", $("#token").value.trim());
-  show();
+  rememberToken($("#token").value);
+  $("#query").focus();
+  go({ page: readState().page });
 };
-$("#strength").oninput = () => ($("#strength-value").value = $("#strength").value);
-$("#strength").onchange = () => go((parameters) => parameters.set("strength", $("#strength").value));
-for (const [button, step] of [["#previous", -1], ["#next", 1]]) {
-  $(button).onclick = () => {
-    go((parameters, page) => parameters.set("page", page + step));
-    scrollTo(0, 0);
-  };
-}
+$("#retry").onclick = () => goToResults({ page: readState().page });
+$("#clear").onclick = () => goToResults({ choices: [], strength: null, infer: false });
+$("#unfilter").onclick = () => goToResults({ choices: readState().choices.filter((c) => !isFilter(c)) });
+$("#previous").onclick = () => goToResults({ page: readState().page - 1 });
+$("#next").onclick = () => goToResults({ page: readState().page + 1 });
+$("#collapse").onchange = () => go({ collapse: $("#collapse").checked });
+$("#strength").oninput = () => showStrength($("#strength").valueAsNumber);
+$("#strength").onchange = () => go({ strength: $("#strength").valueAsNumber }, "strength");
+$("#switch").onclick = () => ($("#switch").ariaPressed = $("main").classList.toggle("topic-alone"));
 onpopstate = show;
 show();

@@ -1,3 +1,0 @@
-from genre_rerank_tools.interface.replies import classification, palette_description
-
-__all__ = ["classification", "palette_description"]
