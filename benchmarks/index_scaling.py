@@ -1,4 +1,4 @@
-"""`index` on `wcxb`, and on up to 30 times as many pages: time should be linear and memory flat."""
+"""`index` on `wcxb` and on many copies of it: time should be linear, and memory near flat."""
 
 import csv
 from pathlib import Path
@@ -20,6 +20,8 @@ def measure(data: Path, copies: int) -> list[object]:
 
 
 if __name__ == "__main__":
-    data = parser(__doc__).parse_args().data
+    options = parser(__doc__)
+    options.add_argument("--copies", type=int, nargs="+", default=[1, 10, 30])
+    arguments = options.parse_args()
     header = ["pages", "seconds", "pages a second", "main MB", "worker MB"]
-    table(header, (measure(data, copies) for copies in (1, 10, 30)))
+    table(header, (measure(arguments.data, copies) for copies in arguments.copies))

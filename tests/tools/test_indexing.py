@@ -113,6 +113,16 @@ def test_piped_batches_are_all_kept_and_never_doubled(index, add, monkeypatch):
     assert texts(index) == list("abcdefg")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs /dev/fd")
+@pytest.mark.parametrize("content", ['{{"text": "HTML, {}"}}', "HTML, {}"])
+def test_a_descriptor_is_a_pipe_even_if_it_leads_to_a_file(index, add, tmp_path, content):
+    for word in "CSS", "XML":
+        (tmp_path / "batch").write_text(content.format(word))
+        with (tmp_path / "batch").open() as file:
+            add(index, f"/dev/fd/{file.fileno()}")
+    assert texts(index) == ["HTML, CSS", "HTML, XML"]
+
+
 def test_one_url_however_spelt_is_one_page_even_if_stored_as_spelt(
     target, add, classifier, tmp_path
 ):

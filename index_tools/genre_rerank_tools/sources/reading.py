@@ -15,6 +15,9 @@ from genre_rerank_tools.sources.folders import walk, why_no_page
 from genre_rerank_tools.sources.streams import ARCHIVES, CONTAINERS, TABLES, read_stream
 from genre_rerank_tools.sources.unpacking import reason, suffix_of
 
+# These may lead to a regular file, but to another one in each process.
+_DESCRIPTOR = re.compile(r"/dev/stdin$|/dev/fd/|/proc/self/fd/")
+
 
 def read_sources(sources: Iterable[str | os.PathLike[str]]) -> Iterator[Entry]:
     """Every page of every source, in order. What cannot be read comes as a failed entry."""
@@ -63,16 +66,17 @@ def _read_folder(folder: Path) -> Iterator[Entry]:
 
 def _read_file(path: Path) -> Iterator[Entry]:
     name, suffix = str(path), suffix_of(path)
-    if path.is_file() and suffix not in CONTAINERS:
+    is_pipe = not path.is_file() or _DESCRIPTOR.match(name)
+    if not is_pipe and suffix not in CONTAINERS:
         yield Entry(Page(id=name), path, source_file=name)
         return
     try:
         with path.open("rb") as file:
-            if path.is_file() and not name.startswith("/dev/"):  # as /dev/stdin may be a file
+            if is_pipe:
+                yield from _read_pipe(file, suffix, name, Path.cwd())
+            else:
                 entries = read_stream(file, suffix, name, path.parent)
                 yield from (replace(entry, source_file=name) for entry in entries)
-            else:
-                yield from _read_pipe(file, suffix, name, path.parent)
     except OSError as error:
         yield Entry(Page(id=name), failed=reason(error), source_file=name)
 

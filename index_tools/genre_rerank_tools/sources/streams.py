@@ -21,14 +21,7 @@ TABLES = {".csv", ".tsv"}
 ARCHIVES = {".jsonl", ".ndjson", ".warc", ".wet", ".wacz"}
 CONTAINERS = TABLES | ARCHIVES | {".json"}
 
-_COLUMN = r'"?[\w .-]*"?'
-_CONTENT_COLUMN = r'"?(?:path|text|html)"?'
-_OPENINGS = {
-    ".warc": r"WARC/",
-    ".wacz": r"PK\x03\x04",
-    ".jsonl": r'\{\s*"',
-    ".csv": rf'(?i)"?path"?[\r\n]|(?=.*[,;\t])(?:{_COLUMN}[,;\t])*{_CONTENT_COLUMN}[,;\t\r\n]',
-}
+_OPENINGS = {".warc": r"WARC/", ".wacz": r"PK\x03\x04", ".jsonl": r'\{\s*"'}
 
 
 def read_stream(stream: BufferedReader, suffix: str, name: str, folder: Path) -> Iterator[Entry]:
@@ -63,7 +56,17 @@ def _entries(stream: BufferedReader, suffix: str, name: str, folder: Path) -> It
 
 def _suffix_by_content(opening: bytes) -> str:
     text = opening.decode(json.detect_encoding(opening), "ignore").lstrip()
-    return next((suffix for suffix, start in _OPENINGS.items() if re.match(start, text)), "")
+    suffixes = (suffix for suffix, start in _OPENINGS.items() if re.match(start, text))
+    return next(suffixes, ".csv" if _opens_with_a_header(text) else "")
+
+
+def _opens_with_a_header(text: str) -> bool:
+    """Prose may open with "HTML, CSS and ...", so it takes two known columns, or `path` first."""
+    first_line = re.split(r"[\r\n]", text.lower())[0]
+    columns = [cell.strip(' "') for cell in re.split(r"[,;\t]", first_line)]
+    has_content = {"path", "text", "html"}.intersection(columns)
+    has_more = {"id", "url", "title", "genre"}.intersection(columns)
+    return columns[0] == "path" or bool(has_content and has_more)
 
 
 def _read_wacz(stream: BufferedReader, name: str, folder: Path) -> Iterator[Entry]:
