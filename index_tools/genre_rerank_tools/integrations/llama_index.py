@@ -64,11 +64,12 @@ class GenreReranker(BaseNodePostprocessor, extra="forbid"):
         rerank = ChunkReranker(self.preference, self.infer, self.top_n, self.model, self.url_key)
         chunks = [_chunk(hit.node) for hit in nodes]
         query = query_bundle.query_str if query_bundle else None
-        reranked = []
+        field, reranked = self.preference.field, []
         for position, score, new_metadata in rerank(chunks, [hit.score for hit in nodes], query):
             node = nodes[position].node
-            if new_metadata:
-                node = _with_genre(node, new_metadata, self.preference.field)
+            # A node that another framework stored has its genre, but has not hidden it.
+            if new_metadata or f"{field}_model" not in node.excluded_llm_metadata_keys:
+                node = _with_genre(node, new_metadata or node.metadata, field)
             reranked.append(NodeWithScore(node=node, score=score))
         return reranked
 

@@ -102,6 +102,13 @@ def test_llama_index():
             assert "url: https" in prompt and "page_genre" not in prompt
 
 
+def test_llama_index_hides_genres_that_another_framework_stored():
+    [hit] = map(LlamaIndex().wrap, LangChain().enrich(demo_pages()[:1]))
+    assert "page_genre" in hit.node.get_content("llm")
+    [reranked] = LlamaIndex().reranker().postprocess_nodes([hit])
+    assert "page_genre" not in reranked.node.get_content("llm")
+
+
 @pytest.mark.filterwarnings("ignore:found no URL")
 def test_llama_index_joins_chunks_that_have_no_url():
     adapters = LlamaIndex().adapters
