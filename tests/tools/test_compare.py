@@ -53,6 +53,7 @@ def kettles(target):
     ("judgements", "queries"),
     [
         (TREC, "1\tkettle\tforum\n\n2\tgreen tea\n"),
+        (TREC, '"1.0"\t"kettle"\t"forum"\n"2.0"\t"green\xa0 tea"\t""\n'),
         (TREC, "Our queries\r\nID;Query;Genre\r\n1;kettle;forum\r\n;;\r\n2;green tea;\r\n"),
         (
             "query-id\tcorpus-id\tscore\n1\tthread\t2.0\n1\tshop\t0\n2\tmy page\t1\n",

@@ -1,6 +1,8 @@
 """Files of queries and of judgements, in TREC's formats or as tables."""
 
+import csv
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -23,7 +25,7 @@ class QueryLine(NamedTuple):
     place: str
     id: str
     text: str
-    genre: str = ""
+    genre: str
 
 
 class JudgementLine(NamedTuple):
@@ -36,23 +38,14 @@ class JudgementLine(NamedTuple):
 def query_lines(path: Path) -> Iterator[QueryLine]:
     text = _text_of(path)
     if topics := _TREC_TOPIC.findall(text):
-        yield from (
-            QueryLine(str(path), id.strip(), " ".join(title.split())) for id, title in topics
-        )
+        yield from (_query(str(path), id, title) for id, title in topics)
     elif _has_header(text, _QUERY_TEXT):
         for place, cells in _rows(text, path, _QUERY_TEXT):
             query = _cell(cells, _QUERY_TEXT, place)
             id = _cell(cells, (*_QUERY_ID, "id", *_QUERY_TEXT), place)
-            yield QueryLine(place, id, query, cells.get("genre", ""))
+            yield _query(place, id, query, cells.get("genre", ""))
     else:
-        for place, line in _lines(text, path):
-            cells_in_line = [cell.strip() for cell in line.split("\t")]
-            if not 2 <= len(cells_in_line) <= 3:
-                raise SourceError(
-                    f"{place}: expected an id, a query and perhaps a genre, with tabs between "
-                    "them; or give the file a header, such as: id,query,genre"
-                )
-            yield QueryLine(place, *cells_in_line)
+        yield from (_tab_separated_query(place, line) for place, line in _lines(text, path))
 
 
 def judgement_lines(path: Path) -> Iterator[JudgementLine]:
@@ -60,7 +53,7 @@ def judgement_lines(path: Path) -> Iterator[JudgementLine]:
     if _has_header(text, _GRADE):
         for place, cells in _rows(text, path, _GRADE):
             id = _cell(cells, (*_QUERY_ID, "query"), place)
-            query = QueryLine(place, id, cells.get("query", ""), cells.get("genre", ""))
+            query = _query(place, id, cells.get("query", ""), cells.get("genre", ""))
             grade = _grade(_cell(cells, _GRADE, place), place)
             yield JudgementLine(query, _cell(cells, _PAGE_ID, place), grade)
         return
@@ -70,7 +63,25 @@ def judgement_lines(path: Path) -> Iterator[JudgementLine]:
                 f"{place}: expected TREC's query id, 0, page id and grade; or give the file a "
                 "header, such as: query,id,grade"
             )
-        yield JudgementLine(QueryLine(place, match[1], ""), match[2], _grade(match[3], place))
+        yield JudgementLine(_query(place, match[1], ""), match[2], _grade(match[3], place))
+
+
+def _tab_separated_query(place: str, line: str) -> QueryLine:
+    # Quotes are part of a query's words, unless a spreadsheet has put them round the id too.
+    quoting = csv.QUOTE_MINIMAL if line.startswith('"') else csv.QUOTE_NONE
+    [cells] = csv.reader([line], delimiter="\t", quoting=quoting)
+    if not (2 <= len(cells) <= 3 and cells[1].strip()):
+        raise SourceError(
+            f"{place}: expected an id, a query and perhaps a genre, with tabs between them; "
+            "or give the file a header, such as: id,query,genre"
+        )
+    return _query(place, *cells)
+
+
+def _query(place: str, id: str, text: str, genre: str = "") -> QueryLine:
+    """Spelt alike in every file: a spreadsheet writes the id 7 as 7.0."""
+    id, text = (" ".join(unicodedata.normalize("NFKC", each).split()) for each in (id, text))
+    return QueryLine(place, re.sub(r"^(\d+)[.,]0+$", r"\1", id), text, genre.strip())
 
 
 def _text_of(path: Path) -> str:

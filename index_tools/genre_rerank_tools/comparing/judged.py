@@ -31,8 +31,10 @@ def read_judged(judgements: Path, queries: Path | None = None) -> list[JudgedQue
 
     known = _by_id(query_lines(queries) if queries else (line.query for line in lines))
     answered = {id for id in grades if max(grades[id].values()) > 0}
+    if not answered:
+        raise SourceError(f"{judgements} has no relevant page")
     if not answered & known.keys():
-        raise SourceError(f"{judgements} has no relevant page for any of the queries")
+        raise SourceError(f"{queries} has none of the judged queries, such as {min(answered)!r}")
     _note_left_out([id for id in grades if id not in known], f"are judged but not in {queries}")
     _note_left_out([id for id in known if id not in answered], "have no relevant page")
     return [
