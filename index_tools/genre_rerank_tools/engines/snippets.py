@@ -51,18 +51,23 @@ class Highlighter:
         )
 
     def _marks(self, passage: str) -> list[tuple[int, int]]:
-        tokens = self._analyzer.tokenizer.pre_tokenize(self._analyzer.normalized(passage)).tokens
+        normalized = self._analyzer.normalized(passage)
+        tokens = self._analyzer.tokenizer.pre_tokenize(normalized).tokens
         marks: list[tuple[int, int]] = []
         for first, phrase in self._find([token.text for token in tokens]):
-            start = self._before_normalizing(passage, tokens[first].char_offset_from)
-            stop = self._before_normalizing(passage, tokens[first + len(phrase) - 1].char_offset_to)
+            start = tokens[first].char_offset_from
+            stop = tokens[first + len(phrase) - 1].char_offset_to
+            if normalized != passage:
+                start, stop = self._offset_in(passage, start), self._offset_in(passage, stop)
             if marks and start <= marks[-1][1]:  # phrases may overlap, and marks may not
                 start, earlier_stop = marks.pop()
                 stop = max(stop, earlier_stop)
             marks.append((start, stop))
         return marks
 
-    def _before_normalizing(self, passage: str, offset: int) -> int:
+    def _offset_in(self, passage: str, offset: int) -> int:
+        """Where an offset in the normalized passage lies in the passage as it is shown."""
+
         def normalized_length(length: int) -> int:
             return len(self._analyzer.normalized(passage[:length]))
 
