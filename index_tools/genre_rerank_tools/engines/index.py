@@ -110,9 +110,9 @@ class Index(ABC):
         preference = (preference or Preference()).replace(field=self.field)
         return Search(self._snapshot(), query, preference, infers=infer, collapses=collapse)
 
-    def _require_palette(self, own: Palette | None, model: Palette, remedy: str) -> None:
+    def _require_palette(self, own: Palette, model: Palette, remedy: str) -> None:
         """An index grows into any palette that holds its own."""
-        if own and not model.holds(own):
+        if not model.holds(own):
             raise EngineError(
                 f"{self.name} holds scores for another palette ({own}) than the model's "
                 f"({model}); {remedy}"

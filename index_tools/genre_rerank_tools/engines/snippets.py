@@ -10,7 +10,7 @@ from genre_rerank_tools.engines.relevance import Clauses, TermField
 
 _PASSAGE = re.compile(rf"\S.{{0,{SNIPPET_LENGTH - 1}}}(?!\S)|\S{{{SNIPPET_LENGTH}}}", re.DOTALL)
 _ACCENTED = re.compile("[\u00c0-\u024f]")
-_SEARCHED_LENGTH = 500_000  # characters
+SEARCHED_LENGTH = 500_000  # characters
 _PASSAGES_COMPARED = 5
 
 
@@ -33,7 +33,7 @@ class Highlighter:
 
     def _matching(self, text: str) -> Iterator[tuple[str, int]]:
         """Each passage that holds some of the phrases, with how many."""
-        for match in _PASSAGE.finditer(text, endpos=_SEARCHED_LENGTH if self._phrases else 0):
+        for match in _PASSAGE.finditer(text, endpos=SEARCHED_LENGTH if self._phrases else 0):
             if self._may_match(match[0]) and (found := self._find(self._analyzer.terms(match[0]))):
                 yield match[0], len({phrase for _, phrase in found})
 

@@ -72,7 +72,8 @@ class Ranker:
 def _rounded(scores: list[float]) -> NDArray[np.float64]:
     """A sum's last bits depend on the query plan. Without them, ties keep their order."""
     fractions, exponents = np.frexp(scores)
-    return np.ldexp(np.rint(np.ldexp(fractions, _SIGNIFICANT_BITS)), exponents - _SIGNIFICANT_BITS)
+    kept = np.rint(np.ldexp(fractions, _SIGNIFICANT_BITS))
+    return np.asarray(np.ldexp(kept, exponents - _SIGNIFICANT_BITS))
 
 
 def _merged(first: list[Ranked], second: list[Ranked]) -> list[Ranked]:

@@ -5,22 +5,22 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 
-from genre_rerank import Fields, Page, Palette, notes_in, palette_in, to_mapping
+from genre_rerank import Fields, Page, Palette
 from genre_rerank_tools.engines.documents import Document
 from genre_rerank_tools.engines.index import Index, Outcomes
-from genre_rerank_tools.engines.relevance import term_fields
 from genre_rerank_tools.engines.server import own
-from genre_rerank_tools.engines.server.bulk import Write, write_all
 from genre_rerank_tools.engines.server.connection import Connection, Json, ServerError
-from genre_rerank_tools.engines.server.mappings import definition
+from genre_rerank_tools.engines.server.mappings import palettes_in, recorded_fields
 from genre_rerank_tools.engines.server.matching import (
     ByOurTerms,
     ByServersAnalyzer,
     Matching,
+    highlight_limit,
     text_fields,
 )
 from genre_rerank_tools.engines.server.scrolling import scroll, search
 from genre_rerank_tools.engines.server.searching import ServerSnapshot
+from genre_rerank_tools.engines.server.writing import Writer
 from genre_rerank_tools.engines.topics import Topic
 from genre_rerank_tools.errors import EngineError, NoIndex
 from genre_rerank_tools.workers.classifier import ModelFacts
@@ -60,21 +60,10 @@ class ServerIndex(Index):
             raise NoIndex(f"no index matches {self.index}")
         return {index: about["mappings"] for index, about in reply.items()}
 
-    def add_genre_field(self, mappings: dict[str, Json], palette: Palette) -> None:
-        for index, mapping in mappings.items():
-            if palette_in(mapping, self.field) != palette:
-                body = to_mapping(palette, self.field, mapping)
-                self.connection.request("PUT", index, "_mapping", body=body)
-
-    def require_palette(self, mappings: dict[str, Json], palette: Palette) -> None:
-        remedy = "keep both with another --field, or move over with `enrich --replace-palette`"
-        for mapping in mappings.values():
-            self._require_palette(palette_in(mapping, self.field), palette, remedy)
-
     def remove(self, ids: Iterable[str]) -> None:
         if not own.is_ours(self.mappings()):
             raise EngineError(f"{self.name} holds documents that `index` did not write")
-        own.delete(replace(self.connection, patience=PATIENCE), self.index, ids)
+        self._writer().remove(ids)
 
     def source_files(self) -> Iterator[tuple[str, str | None]]:
         mappings, body = self.mappings(), {"size": 1000, "_source": ["id", "source_file"]}
@@ -104,8 +93,7 @@ class ServerIndex(Index):
 
     def _palette_in(self, mappings: dict[str, Json]) -> Palette:
         """While an alias grows into a new palette, that one serves for all its indexes."""
-        palettes = [p for mapping in mappings.values() if (p := palette_in(mapping, self.field))]
-        if not palettes:
+        if not (palettes := palettes_in(mappings, self.field)):
             raise NoIndex(
                 f"{self.name} has no genre field {self.field!r}; run `genre-rerank enrich`"
             )
@@ -118,16 +106,11 @@ class ServerIndex(Index):
 
     def _fields_in(self, mappings: dict[str, Json]) -> Fields:
         """Those named now, and else those that `enrich` was given."""
-        named: dict[str, str] = {}
-        for mapping in mappings.values():
-            named |= notes_in(mapping, self.field).get("fields", {})
-        return Fields(**named | self.fields.named)
+        return Fields(**recorded_fields(mappings, self.field) | self.fields.named)
 
     def _matching(self, mappings: dict[str, Json], fields: Fields, topic: Topic) -> Matching:
-        names_other_fields = "title" not in fields.paths("title") or "text" not in fields.paths(
-            "text"
-        )
-        if (analyzer := own.analyzer_in(mappings)) and not names_other_fields:
+        has_usual_fields = all(part in fields.paths(part) for part in ("title", "text"))
+        if has_usual_fields and (analyzer := own.analyzer_in(mappings)):
             return ByOurTerms(topic, analyzer)
         searchable = text_fields(mappings, fields)
         if not any(searchable.values()):
@@ -136,57 +119,25 @@ class ServerIndex(Index):
 
     @cached_property
     def _highlight_limit(self) -> Json:
-        """Without it, one very long page fails the search. Each server has its own spelling."""
-        limit = {"max_analyzed_offset": 500_000}
-        try:
-            search(self.connection, self.index, {"size": 0, "highlight": limit})
-        except ServerError as error:
-            if error.status != 400:
-                raise
-            return {"max_analyzer_offset": 500_000}
-        return limit
+        return highlight_limit(self.connection, self.index)
 
     def _write(self, documents: Iterable[Document], model: ModelFacts) -> Outcomes:
-        analyzer = own.analyzer_in(self._prepared(model.palette))
-        fields = term_fields(analyzer) if analyzer else ()
-
-        def replacement(document: Document) -> Write[Document]:
-            action = {"index": {"_index": self.index, "_id": own.key_of(document.id)}}
-            return Write(document, action, own.source_of(document, self.field, model, fields))
-
-        patient = replace(self.connection, patience=PATIENCE)
-        for document, error in write_all(patient, map(replacement, documents)):
-            yield document, str(error) if error else None
-        patient.request("POST", self.index, "_refresh")
-
-    def _prepared(self, palette: Palette) -> dict[str, Json]:
-        """The mappings, once the index exists, is ours, and has room for the palette."""
+        writer = self._writer()
         try:
             mappings = self.mappings()
         except NoIndex:
             self.connection.request("PUT", self.index)
             mappings = self.mappings()
-        self.require_palette(mappings, palette)
+        remedy = "keep both with another --field, or move over with `enrich --replace-palette`"
+        for palette in palettes_in(mappings, self.field):
+            self._require_palette(palette, model.palette, remedy)
+        if not own.is_ours(mappings):
+            writer.adopt(mappings, self._analyzer)
+            mappings = self.mappings()
         if analyzer := own.analyzer_in(mappings):
             self._require_analyzer(analyzer, self._analyzer)
-        if not own.is_ours(mappings):
-            self._require_empty()
-            for index, mapping in mappings.items():
-                own.adopt(self.connection, index, mapping, self._analyzer)
-            mappings = self.mappings()
-        for index, mapping in mappings.items():
-            body = to_mapping(palette, self.field, mapping)
-            if not definition(mapping, "source_file"):
-                body["properties"] |= own.SOURCE_FILE
-            if body["_meta"] != mapping["_meta"] or "source_file" in body["properties"]:
-                self.connection.request("PUT", index, "_mapping", body=body)
-        return mappings
+        writer.make_room(mappings, model.palette)
+        return writer.replace(documents, model, analyzer)
 
-    def _require_empty(self) -> None:
-        """A page written into another's index would replace its owner's document."""
-        self.connection.request("POST", self.index, "_refresh")
-        if search(self.connection, self.index, {"size": 0})["hits"]["total"]["value"]:
-            raise EngineError(
-                f"{self.name} holds documents that `index` did not write; score them with "
-                "`genre-rerank enrich`, or name a new index"
-            )
+    def _writer(self) -> Writer:
+        return Writer(replace(self.connection, patience=PATIENCE), self.index, self.field)

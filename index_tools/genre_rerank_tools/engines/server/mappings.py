@@ -1,5 +1,6 @@
 """Reading an index's mapping."""
 
+from genre_rerank import Palette, notes_in, palette_in
 from genre_rerank_tools.engines.server.connection import Json
 
 
@@ -10,19 +11,20 @@ def definition(mapping: Json, path: str) -> Json:
     return mapping
 
 
-def pruning(mapping: Json) -> str | None:
-    """Why an update would lose data. A server rebuilds the whole document from its `_source`."""
-    source = mapping.get("_source", {})
-    if source.get("enabled") is False or source.get("mode") == "disabled":
-        return "`_source` is disabled"
-    if source.get("excludes") or source.get("includes"):
-        return "`_source` leaves fields out, and an update would destroy them"
-    return None
-
-
 def nested_parent(mapping: Json, path: str) -> str | None:
     """The nearest `nested` field above a path: a query must name it to reach the path."""
     while path := path.rpartition(".")[0]:
         if definition(mapping, path).get("type") == "nested":
             return path
     return None
+
+
+def palettes_in(mappings: dict[str, Json], field: str) -> list[Palette]:
+    """Of the indexes that record one. The latest of a data stream may not."""
+    return [palette for mapping in mappings.values() if (palette := palette_in(mapping, field))]
+
+
+def recorded_fields(mappings: dict[str, Json], field: str) -> dict[str, str]:
+    """The path of each part of a page, where one was named when the genres were added."""
+    notes = (notes_in(mapping, field) for mapping in mappings.values())
+    return {part: path for each in notes for part, path in each.get("fields", {}).items()}

@@ -11,9 +11,10 @@ from genre_rerank_tools.engines.relevance import (
     term_fields,
 )
 from genre_rerank_tools.engines.server import queries
-from genre_rerank_tools.engines.server.connection import Json
+from genre_rerank_tools.engines.server.connection import Connection, Json, ServerError
 from genre_rerank_tools.engines.server.mappings import definition, nested_parent
-from genre_rerank_tools.engines.snippets import Highlighter
+from genre_rerank_tools.engines.server.scrolling import search
+from genre_rerank_tools.engines.snippets import SEARCHED_LENGTH, Highlighter
 from genre_rerank_tools.engines.topics import Topic
 
 _MARK = "\ue000"  # for private use, so that a page's own markup is never taken for a highlight
@@ -74,3 +75,15 @@ def text_fields(mappings: dict[str, Json], fields: Fields) -> dict[str, list[que
         )
         found[part] = list(dict.fromkeys(searchable))
     return found
+
+
+def highlight_limit(connection: Connection, index: str) -> Json:
+    """Without it, one very long page fails the search. Each server has its own spelling."""
+    limit = {"max_analyzed_offset": SEARCHED_LENGTH}
+    try:
+        search(connection, index, {"size": 0, "highlight": limit})
+    except ServerError as error:
+        if error.status != 400:
+            raise
+        return {"max_analyzer_offset": SEARCHED_LENGTH}
+    return limit

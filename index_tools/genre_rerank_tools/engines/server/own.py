@@ -5,23 +5,18 @@ query finds the same pages on every engine, whichever analysis modules a server 
 """
 
 import hashlib
-import json
-from collections.abc import Iterable
-from itertools import islice
 
 from genre_rerank import META_KEY, Content, to_stored
-from genre_rerank_tools.engines.analysis import DEFAULT_ANALYZER, NO_STEMMING, Analyzer
+from genre_rerank_tools.engines.analysis import Analyzer
 from genre_rerank_tools.engines.documents import Document
 from genre_rerank_tools.engines.relevance import TermField, term_fields
-from genre_rerank_tools.engines.server.bulk import MAX_ITEMS
-from genre_rerank_tools.engines.server.connection import Connection, Json, ServerError
+from genre_rerank_tools.engines.server.connection import Json
 from genre_rerank_tools.engines.server.mappings import definition
 from genre_rerank_tools.errors import EngineError
 from genre_rerank_tools.workers.classifier import ModelFacts
 
 FORMAT = 2
 TERMS = "search_terms"
-SOURCE_FILE = {"source_file": {"type": "keyword", "index": False, "doc_values": False}}
 _MARK = f"{META_KEY}_pages"  # in the mapping's `_meta`; in format 1 its value was just 1
 _MAX_ID_BYTES = 512
 
@@ -63,32 +58,18 @@ def source_of(
     }
 
 
-def adopt(connection: Connection, index: str, mapping: Json, analyzer: str | None) -> None:
-    """Make an empty index ours. It keeps any field, with its analyzer, that its maker mapped."""
-    wanted = (analyzer or DEFAULT_ANALYZER).lower()
-    on_server = _on_server(connection, index, analyzer or DEFAULT_ANALYZER)
-    text = {"type": "text", "analyzer": on_server, "index_options": "offsets"}
+def mapping_for(current: Json, analyzer: str, servers_analyzer: str) -> Json:
+    """What makes an empty index ours. Any field that its maker mapped keeps its analyzer."""
+    text = {"type": "text", "analyzer": servers_analyzer, "index_options": "offsets"}
     keyword = {"type": "keyword", "ignore_above": 2048}
     properties: Json = {"id": keyword, "url": keyword, "title": text, "text": text}
     about: Json = {"format": FORMAT}
-    if Analyzer.exists(wanted) and not definition(mapping, "text"):
+    if Analyzer.exists(analyzer) and not definition(current, "text"):
         ready_made = {"type": "text", "analyzer": "whitespace"}
-        properties[TERMS] = {"properties": {f.name: ready_made for f in term_fields(wanted)}}
-        about["analyzer"] = wanted
-    missing = {name: kind for name, kind in properties.items() if not definition(mapping, name)}
-    body = {"_meta": mapping.get("_meta", {}) | {_MARK: about}, "properties": missing}
-    connection.request("PUT", index, "_mapping", body=body)
-
-
-def _on_server(connection: Connection, index: str, analyzer: str) -> str:
-    """The server's analyzer for `title` and `text`, which its owner's own queries use."""
-    try:
-        connection.request("POST", index, "_analyze", body={"analyzer": analyzer, "text": "a"})
-    except ServerError as error:
-        if error.status != 400 or not Analyzer.exists(analyzer):
-            raise
-        return NO_STEMMING
-    return analyzer
+        properties[TERMS] = {"properties": {f.name: ready_made for f in term_fields(analyzer)}}
+        about["analyzer"] = analyzer
+    missing = {name: kind for name, kind in properties.items() if not definition(current, name)}
+    return {"_meta": current.get("_meta", {}) | {_MARK: about}, "properties": missing}
 
 
 def _about(mapping: Json) -> Json:
@@ -101,14 +82,3 @@ def _about(mapping: Json) -> Json:
             "upgrade genre-rerank"
         )
     return about
-
-
-def delete(connection: Connection, index: str, ids: Iterable[str]) -> None:
-    keys = map(key_of, ids)
-    while batch := list(islice(keys, MAX_ITEMS)):
-        deletions = ({"delete": {"_index": index, "_id": key}} for key in batch)
-        body = "".join(f"{json.dumps(deletion)}\n" for deletion in deletions).encode()
-        for item in connection.request("POST", "_bulk", body=body)["items"]:
-            if error := item["delete"].get("error"):
-                raise ServerError(item["delete"]["status"], error)
-    connection.request("POST", index, "_refresh")
