@@ -35,9 +35,9 @@ VERSIONS = {
     "elasticsearch-secured": "9.2.4",  # with TLS and passwords
 }
 SHA256 = {
-    "opensearch-knn-3.5.0.0.zip": "99fdf3ac9ef95974e276298b83a58532bf21ba13bd5fd96a4b59465b7e613309",
-    "elasticsearch-8.19.21.zip": "215d5f3dbf0609a149f6218a9e47b6ae2df34ebbff3c5754e35f15a5e5393c8a",
-    "elasticsearch-9.2.4.zip": "af7b81fe31627c7523b2546351cd4e47310faa6a72c8db8dc8f7a191e871cfaf",
+    "opensearch-knn-3.5.0.0": "99fdf3ac9ef95974e276298b83a58532bf21ba13bd5fd96a4b59465b7e613309",
+    "elasticsearch-8.19.21": "215d5f3dbf0609a149f6218a9e47b6ae2df34ebbff3c5754e35f15a5e5393c8a",
+    "elasticsearch-9.2.4": "af7b81fe31627c7523b2546351cd4e47310faa6a72c8db8dc8f7a191e871cfaf",
 }
 SECURED = "elasticsearch-secured"
 USERS = {  # the least privileges that the docs name
@@ -155,11 +155,11 @@ def _install_elasticsearch(name: str, home: Path) -> None:
 
 
 def _unpack(group: str, artifact: str, version: str, folder: Path) -> None:
-    file = f"{artifact}-{version}.zip"
-    with urllib.request.urlopen(f"{MAVEN}/{group}/{artifact}/{version}/{file}") as reply:
+    name = f"{artifact}-{version}"
+    with urllib.request.urlopen(f"{MAVEN}/{group}/{artifact}/{version}/{name}.zip") as reply:
         download = reply.read()
-    if hashlib.sha256(download).hexdigest() != SHA256[file]:
-        sys.exit(f"the download of {file} has the wrong checksum")
+    if hashlib.sha256(download).hexdigest() != SHA256[name]:
+        sys.exit(f"the download of {name} has the wrong checksum")
     zipfile.ZipFile(io.BytesIO(download)).extractall(folder)
 
 

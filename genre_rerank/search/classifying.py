@@ -11,6 +11,10 @@ from genre_rerank.model.result import Result
 from genre_rerank.pages.page import Page
 from genre_rerank.palette import Palette
 
+_FIRST_BUNDLED_GENRES = frozenset(
+    {"article", "collection", "documentation", "forum", "listing", "product", "service"}
+)
+
 
 class Classifies(Protocol):
     """A `GenreModel`, or a `Classifier` that runs one in worker processes."""
@@ -42,8 +46,10 @@ def palette_of(results: Sequence[Result]) -> Palette | None:
     names = _scored_names(results)
     if len(names) < 2:  # the request may have asked for the one score that it needs
         return None
-    # While an index grows into more of the usual genres, some queries find old scores alone.
-    return Palette(tuple(USUAL) if set(names) <= USUAL.keys() else names)
+    if _FIRST_BUNDLED_GENRES.issubset(names):
+        # While such an index grows into today's palette, some queries find old scores alone.
+        return Palette(tuple(dict.fromkeys([*names, *USUAL])))
+    return Palette(names)
 
 
 def _scored_names(results: Sequence[Result]) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from genre_rerank.search.weights import Weights, number
 STRENGTH = 0.8
 SATURATION = 0.8
 _LEAST_FLOOR = 1e-3  # at 0, topical relevance could no longer order the pages held down
-_ODDS_AT_FLOOR = 1000.0  # a page this unlikely to be of the genre has lost the whole strength
+_DROP_TO_FLOOR = 1000.0  # a probability this many times below saturation costs the whole strength
 _LEAST_CURVED = 0.1  # below this strength, the steepness would overflow a server's floats
 _LEAST_WEIGHT = 0.2  # so that a preferred genre, however light, beats those that are not
 
@@ -88,7 +88,7 @@ class Formula:
 
     @property
     def steepness(self) -> float:
-        return math.pow(_ODDS_AT_FLOOR, 1 / max(self.strength, _LEAST_CURVED))
+        return math.pow(_DROP_TO_FLOOR, 1 / max(self.strength, _LEAST_CURVED))
 
     @property
     def full_shares(self) -> dict[str, float]:

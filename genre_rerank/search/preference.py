@@ -9,12 +9,12 @@ from genre_rerank.model.result import Result
 from genre_rerank.pages.page import Page
 from genre_rerank.palette import Palette
 from genre_rerank.plugin_api.inferrer import Inference
-from genre_rerank.search import hits as readers
 from genre_rerank.search import reranking
 from genre_rerank.search.classifying import Classifies, classified, palette_of
 from genre_rerank.search.fields import Fields
 from genre_rerank.search.formula import Formula
 from genre_rerank.search.genre_terms import genre_terms
+from genre_rerank.search.hits import genre_of, read_hits
 from genre_rerank.search.rewriting.clauses import filter_clause
 from genre_rerank.search.rewriting.requests import rewrite
 
@@ -97,8 +97,8 @@ class Preference(Formula):
 
         A hit with no stored genre is classified from its `fields`, as in `order`.
         """
-        read = readers.read_hits(hits)
-        genres = [readers.genre_of(hit.document, self.field, fields or Fields()) for hit in read]
+        read = read_hits(hits)
+        genres = [genre_of(hit.document, self.field, fields or Fields()) for hit in read]
         if self.genres and classify and read and all(each == Result() for each in genres):
             raise PreferenceError(
                 f"no hit has the field {self.field!r} or any text to classify; return one of them "

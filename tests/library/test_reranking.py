@@ -98,7 +98,11 @@ def test_filters_test_both_levels():
 
 
 def test_a_subgenre_may_be_preferred_among_hits_scored_before_it_existed():
-    assert positions([2, 1], [0, 1], Preference("blog")) == [0, 1]
+    genres = "article collection documentation forum listing product service".split()
+    old = Result(("article",), dict.fromkeys(genres, 0.0) | {"article": 1.0})
+    assert Preference("blog").order([1], [old]) == [(0, pytest.approx(0.2))]
+    with pytest.raises(PreferenceError, match="unknown genre 'blog'"):
+        Preference("blog").order([1], [result(1)])
 
 
 @dataclass(frozen=True)

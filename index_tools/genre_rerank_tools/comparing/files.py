@@ -80,7 +80,7 @@ def _tab_separated_query(place: str, line: str) -> QueryLine:
 
 def _query(place: str, id: str, text: str, genre: str = "") -> QueryLine:
     """Spelt alike in every file: a spreadsheet writes the id 7 as 7.0."""
-    id, text = (" ".join(unicodedata.normalize("NFKC", each).split()) for each in (id, text))
+    id, text = (" ".join(unicodedata.normalize("NFC", each).split()) for each in (id, text))
     return QueryLine(place, re.sub(r"^(\d+)[.,]0+$", r"\1", id), text, genre.strip())
 
 
