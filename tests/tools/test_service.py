@@ -79,6 +79,11 @@ def test_a_malformed_batch_is_refused(api, body):
     assert api.post("/classify", content=body, headers=JSON).status_code == 422
 
 
+def test_a_body_that_is_not_sent_as_json_is_told_so(api):
+    reply = api.post("/classify", content='{"pages": []}', headers={"content-type": "text/plain"})
+    assert (reply.status_code, "application/json" in reply.text) == (422, True)
+
+
 def test_it_opens_no_path_and_fetches_no_url(api):
     path = DEMO / "thread-cold.html"
     pages = {"path": str(path)}, {"url": path.as_uri()}, {"url": str(api.base_url)}

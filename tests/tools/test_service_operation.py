@@ -2,13 +2,16 @@
 
 import shutil
 import socket
+import threading
 import time
 
 import httpx
 import psutil
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from genre_rerank_tools import Classifier, open_index
+from genre_rerank_tools.service import monitoring
 from tests.support import THREAD, document, store
 
 
@@ -17,19 +20,41 @@ def test_the_token_guards_all_but_the_probes_and_the_page(serve_command, tmp_pat
     monkeypatch.setenv("GENRE_RERANK_TOKEN", "sesame\n")
     with serve_command() as (url, _), httpx.Client(base_url=url, timeout=60) as api:
         for path in "/", "/page.css", "/health", "/ready":
-            assert api.get(path).status_code == 200
+            assert api.get(path).status_code == api.head(path).status_code == 200
         for path in "/genres", "/metrics", "/openapi.json":
             assert api.get(path, headers={"authorization": "Bearer no"}).status_code == 401
             assert api.get(path, headers={"authorization": "Bearer sesame"}).status_code == 200
 
 
-def test_sigterm_does_not_wait_for_a_stalled_client(serve_command):
-    with serve_command() as (url, process):
+@pytest.fixture
+def stalling_engine():
+    """It says once that it has no such index, and then never answers again."""
+
+    def answer_once():
+        with listener.accept()[0] as connection:
+            connection.recv(65536)
+            connection.sendall(b"HTTP/1.0 404 Not Found\r\ncontent-type: application/json\r\n\r\n")
+            connection.sendall(b'{"error": {"type": "index_not_found_exception"}}')
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=answer_once, daemon=True).start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}/pages"
+
+
+def test_sigterm_waits_for_no_stalled_client_or_engine(serve_command, stalling_engine):
+    with serve_command("--index", stalling_engine) as (url, process):
         workers = psutil.Process(process.pid).children()
-        with socket.create_connection(("127.0.0.1", httpx.URL(url).port)) as stalled:
+        address = ("127.0.0.1", httpx.URL(url).port)
+        with (
+            socket.create_connection(address) as stalled,
+            socket.create_connection(address) as other,
+        ):
             stalled.sendall(b"POST /classify HTTP/1.1\r\nhost: localhost\r\n")
             stalled.sendall(b"content-type: application/json\r\ncontent-length: 99\r\n\r\n{")
-            while "requests_in_progress 2" not in httpx.get(f"{url}/metrics").text:
+            other.sendall(b"GET /search HTTP/1.1\r\nhost: localhost\r\n\r\n")
+            deadline = time.monotonic() + 30
+            while "requests_in_progress 3" not in httpx.get(f"{url}/metrics").text:
+                assert time.monotonic() < deadline
                 time.sleep(0.05)
             process.terminate()
             assert process.wait(timeout=15) == 0
@@ -56,6 +81,15 @@ def test_it_is_alive_but_not_ready_while_the_engine_is_down(serving):
         with serving(open_index(f"http://127.0.0.1:{silent.getsockname()[1]}/pages")) as url:
             assert readiness(url) == (False, "ok", "failing")
             assert httpx.get(f"{url}/health").json() == {"alive": True}
+
+
+def test_it_is_not_ready_while_the_engine_stalls(serving, monkeypatch):
+    monkeypatch.setattr(monitoring, "CHECK_SECONDS", 0.5)
+    with socket.create_server(("127.0.0.1", 0)) as stalled:  # it never answers
+        index = open_index(f"http://127.0.0.1:{stalled.getsockname()[1]}/pages")
+        with serving(index) as url:
+            ready, _, state_of_index = readiness(url)
+    assert (ready, state_of_index) == (False, "slow")
 
 
 def test_it_is_not_ready_once_no_worker_can_start(serving, small_index, small_model, tmp_path):

@@ -1,5 +1,6 @@
 """The `serve` command."""
 
+import os
 import socket
 from ipaddress import ip_address
 from typing import Annotated
@@ -43,3 +44,4 @@ def serve(
         shown = f"[{host}]" if ":" in host else host
         say(f"serving on http://{shown}:{listener.getsockname()[1]}")
         run(app, listener)
+    os._exit(0)  # without waiting for a thread that is waiting for a stalled search engine

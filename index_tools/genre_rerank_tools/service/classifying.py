@@ -51,7 +51,7 @@ def _failure(given: Any, error: GenreRerankError) -> dict[str, Any]:
     try:
         record = _decoded(given)
         page = Page(id=_text(record.get("id")), url=_text(record.get("url")))
-    except (ValueError, AttributeError):
+    except (msgspec.DecodeError, UnicodeError, AttributeError):
         page = Page()
     return classification(page, Result.of_error(error))
 

@@ -4,6 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 _SHOWN = 5
+# Where pydantic's own message speaks of Python's types.
+_PLAINER = {
+    "model_type": "Input should be an object",
+    "model_attributes_type": "Input should be an object, sent as application/json",
+}
 
 
 def summary(problems: Sequence[Mapping[str, Any]]) -> str:
@@ -13,5 +18,5 @@ def summary(problems: Sequence[Mapping[str, Any]]) -> str:
 
 def _sentence(problem: Mapping[str, Any]) -> str:
     place = ".".join(map(str, problem["loc"]))
-    message = "Input should be an object" if problem["type"] == "model_type" else problem["msg"]
+    message = _PLAINER.get(problem["type"], problem["msg"])
     return f"{place}: {message}" if place else message
