@@ -1,13 +1,15 @@
 """`enrich` on the WCXB pages, whole and cut into chunks as LangChain stores them.
 
-Accuracy is by top-level genre. Each page has one vote, which its chunks share. The chunks record
-no position, and lie in two shards.
+The bundled model has seen these pages, so a model is trained on half of the sites and the other
+half is indexed. Each page has one vote, which its chunks share. The chunks record no position.
 """
 
+import zlib
 from collections import defaultdict
 from statistics import mean
+from tempfile import TemporaryDirectory
 
-from common import examples, parser, run, seconds, table
+from common import examples, parser, run, seconds, table, train_quietly
 from scratch_index import scratch_index
 
 from genre_rerank_tools.engines.server.scrolling import scroll
@@ -41,21 +43,30 @@ def measure(server: str, pages: list, cut, *flags: str) -> list[object]:
     return [f"{len(documents):,}", f"{accuracy:.1%}", split, f"{len(documents) / taken:,.0f}"]
 
 
+def split_by_site(pages: list) -> tuple[list, list]:
+    halves = [], []
+    for example in pages:
+        halves[zlib.crc32(example.site.encode()) % 2].append(example)
+    return halves
+
+
 if __name__ == "__main__":
     arguments = parser(__doc__)
     arguments.add_argument("--server", required=True, help="such as http://localhost:9200")
-    arguments.add_argument("--pages", type=int, help="use this many pages, not all")
-    arguments.add_argument("--model", default="bundled", help="a model file")
+    arguments.add_argument("--pages", type=int, help="use this many held-out pages, not all")
     options = arguments.parse_args()
     by_url = {each.page.url: each for each in examples(options.data, "wcxb") if each.page.url}
-    pages = list(by_url.values())[: options.pages]
+    training, held_out = split_by_site(list(by_url.values()))
     cases = {
         "Whole pages": (whole,),
         "Chunks, judged by page": (chunked,),
         "Chunks, judged one by one with no URL": (chunked, "--url-field", ""),
     }
-    rows = (
-        [name, *measure(options.server, pages, *case, "--model", options.model)]
-        for name, case in cases.items()
-    )
-    table(["", "documents", "accuracy", "pages in two genres", "documents a second"], rows)
+    with TemporaryDirectory() as folder:
+        model = f"{folder}/half.model"
+        train_quietly(training).save(model)
+        rows = (
+            [name, *measure(options.server, held_out[: options.pages], *case, "--model", model)]
+            for name, case in cases.items()
+        )
+        table(["", "documents", "accuracy", "pages in two genres", "documents a second"], rows)
