@@ -3,16 +3,33 @@
 import os
 import re
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, overload
 
 from genre_rerank import FIELD, Fields
 from genre_rerank_tools.engines.credentials import Credentials
 from genre_rerank_tools.engines.index import Index
 from genre_rerank_tools.errors import EngineError
 
+if TYPE_CHECKING:
+    from genre_rerank_tools.engines.async_index import AsyncClient, AsyncIndex
+
 DEFAULT_TARGET = "genre-index"
 
 
+@overload
+def open_index(  # type: ignore[overload-overlap]
+    target: str, *, client: "AsyncClient", field: str = ..., fields: Fields | None = ...
+) -> "AsyncIndex": ...
+@overload
+def open_index(
+    target: str | os.PathLike[str] = ...,
+    *,
+    client: object = ...,
+    credentials: Credentials | None = ...,
+    field: str = ...,
+    fields: Fields | None = ...,
+    analyzer: str | None = ...,
+) -> Index: ...
 def open_index(
     target: str | os.PathLike[str] = DEFAULT_TARGET,
     *,
@@ -21,12 +38,17 @@ def open_index(
     field: str = FIELD,
     fields: Fields | None = None,
     analyzer: str | None = None,
-) -> Index:
+) -> "Index | AsyncIndex":
     """`target` is a folder or `http(s)://host:port/index`; with a client or cloud id, a name.
 
     `fields` names the text fields of an index of your own. `analyzer` is for a new index.
+    With an asynchronous client, the index's methods are awaited.
     """
     target, credentials = os.fspath(target), credentials or Credentials.from_environment()
+    if hasattr(client, "__aenter__"):
+        from genre_rerank_tools.engines.async_index import AsyncIndex
+
+        return AsyncIndex(client, target, field, fields)
     if client is not None or credentials.cloud_id or re.match(r"https?://", target, re.I):
         from genre_rerank_tools.engines.server.connecting import connect
         from genre_rerank_tools.engines.server.index import ServerIndex
