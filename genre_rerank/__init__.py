@@ -16,19 +16,21 @@ from genre_rerank.inference.inferring import infer
 from genre_rerank.model.explaining import Explanation
 from genre_rerank.model.genre_model import GenreModel
 from genre_rerank.model.result import Result
+from genre_rerank.model.rules import Rules
 from genre_rerank.pages.area import Area
 from genre_rerank.pages.decoding import decode
 from genre_rerank.pages.page import Page
 from genre_rerank.pages.parsing import MAX_PAGE_BYTES
 from genre_rerank.pages.site import site_of
 from genre_rerank.palette import Palette
-from genre_rerank.plugin_api.featurizer import Features, Featurizer, featurizer
+from genre_rerank.plugin_api.calls import create
+from genre_rerank.plugin_api.featurizer import BatchFeaturizer, Features, Featurizer, featurizer
 from genre_rerank.plugin_api.hooks import hookimpl
 from genre_rerank.plugin_api.inferrer import Inference, Inferrer
 from genre_rerank.plugin_api.learner import Learner, TrainingSet
 from genre_rerank.plugin_api.method import Block, Method
 from genre_rerank.plugin_api.registry import PLUGIN_FILES_VARIABLE, Registry
-from genre_rerank.plugin_api.rows import SparseRow, hash_names
+from genre_rerank.plugin_api.rows import SparseRow, SparseRows, hash_names
 from genre_rerank.search.chunks import MAX_CHUNKS, classify_chunks, group_chunks, join_chunks
 from genre_rerank.search.classifying import Classifies
 from genre_rerank.search.content import Content, page_digest
@@ -55,6 +57,7 @@ __all__ = [
     "PARTS",
     "PLUGIN_FILES_VARIABLE",
     "Area",
+    "BatchFeaturizer",
     "Block",
     "Classifies",
     "Content",
@@ -84,9 +87,12 @@ __all__ = [
     "PreferenceError",
     "Registry",
     "Result",
+    "Rules",
     "SparseRow",
+    "SparseRows",
     "TrainingSet",
     "classify_chunks",
+    "create",
     "decode",
     "describe",
     "featurizer",

@@ -7,14 +7,17 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
+
 from genre_rerank.errors import GenreRerankError, NoGenre
 from genre_rerank.model import archive
 from genre_rerank.model.saving import dump_component, load_component
 from genre_rerank.pages.page import Page
 from genre_rerank.pages.specimen import specimen
-from genre_rerank.plugin_api.calls import blaming, extract
+from genre_rerank.plugin_api.calls import blaming, create, extract, prepare, row_of
 from genre_rerank.plugin_api.featurizer import Featurizer
 from genre_rerank.plugin_api.registry import import_file
+from genre_rerank.plugin_api.rows import SparseRow
 
 _AWKWARD = {
     "an empty page": Page(),
@@ -30,21 +33,22 @@ def check_featurizer(kind: type[Featurizer], pages: Sequence[Page] = (), **setti
     """Raise `AssertionError`, saying why, unless the featurizer keeps these rules.
 
     Its values are finite, on `pages` and on empty and text-only pages. They are the same on a
-    second call, after saving and loading, and in another process.
+    second call, in a batch, after saving and loading, and in another process.
     """
     trials = {"an ordinary page": specimen(), **_AWKWARD, **{repr(page): page for page in pages}}
     trials = {what: page for what, page in trials.items() if page.has_html or not kind.needs_html}
     try:
-        featurizer = kind(**settings)
-        lessons = [page.replace() for page in trials.values()] * 4
+        featurizer = create(kind, settings)
+        examples = [page.replace() for page in trials.values()] * 4
         with blaming(featurizer):
-            featurizer.fit(lessons, [("ab"[i % 2],) for i in range(len(lessons))])
+            featurizer.fit(examples, [("ab"[i % 2],) for i in range(len(examples))])
         saved = archive.pack(dump_component(featurizer))
     except GenreRerankError as error:
         raise AssertionError(f"in fitting and saving, {error}") from error
     expected = _outputs(featurizer, trials)
     repeats: dict[str, Callable[[], dict[str, Any]]] = {
         "on a second call": lambda: _outputs(featurizer, trials),
+        "in a batch": lambda: _outputs_together(featurizer, trials, expected),
         "after saving and loading": lambda: _outputs(_loaded(kind, saved), trials),
         "in another process": lambda: _outputs_elsewhere(kind, saved, trials),
     }
@@ -62,13 +66,33 @@ def _outputs(featurizer: Featurizer, trials: dict[str, Page]) -> dict[str, Any]:
     outputs: dict[str, Any] = {}
     for what, page in trials.items():
         try:
-            row = extract(featurizer, page.replace()).row
+            row = row_of(featurizer, page.replace())
             outputs[what] = row.keys.tolist(), row.values.tolist()
         except NoGenre as reason:
             outputs[what] = str(reason)
         except GenreRerankError as error:
             raise AssertionError(f"on {what}, {error}") from error
     return outputs
+
+
+def _outputs_together(
+    featurizer: Featurizer, trials: dict[str, Page], alone: dict[str, Any]
+) -> dict[str, Any]:
+    """A batch may round differently, so values that are close count as the same."""
+    judged = [what for what in trials if not isinstance(alone[what], str)]
+    try:
+        prepared = [prepare(featurizer, trials[what].replace()) for what in judged]
+        rows = extract(featurizer, prepared).rows
+    except GenreRerankError as error:
+        raise AssertionError(f"in a batch, {error}") from error
+    return {
+        what: alone[what] if _is_close(row, *alone[what]) else None
+        for what, row in zip(judged, rows, strict=True)
+    }
+
+
+def _is_close(row: SparseRow, keys: list[int], values: list[float]) -> bool:
+    return row.keys.tolist() == keys and np.allclose(row.values, values, atol=1e-4)
 
 
 def _outputs_elsewhere(

@@ -1,23 +1,29 @@
 """Training and evaluation. Importing this loads scikit-learn, which classifying never does."""
 
-from genre_rerank.learning.corpus import Corpus, Example
+from genre_rerank.learning.ablation import Ablation, FeatureGain, FeaturizerWorth
+from genre_rerank.learning.corpus import Corpus
+from genre_rerank.learning.example import Example
 from genre_rerank.learning.extending import extend
-from genre_rerank.learning.folds import Split, cross_validate
+from genre_rerank.learning.folds import Split, cross_validate, folds_of
 from genre_rerank.learning.metrics import Estimate, Evaluation, evaluate
+from genre_rerank.learning.samples import Batch, Sampler, Samples
 from genre_rerank.learning.training import train
-from genre_rerank.learning.worth import Appraiser, FeatureGain, FeaturizerWorth
 
 __all__ = [
-    "Appraiser",
+    "Ablation",
+    "Batch",
     "Corpus",
     "Estimate",
     "Evaluation",
     "Example",
     "FeatureGain",
     "FeaturizerWorth",
+    "Sampler",
+    "Samples",
     "Split",
     "cross_validate",
     "evaluate",
     "extend",
+    "folds_of",
     "train",
 ]

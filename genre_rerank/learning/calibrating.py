@@ -1,51 +1,106 @@
 """Fits the calibration on scores that the learner gave to pages it had not seen."""
 
+from dataclasses import dataclass, replace
+
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax
+from scipy.special import log_softmax, logsumexp
 
 from genre_rerank.arrays import Floats, Mask
 from genre_rerank.model.calibration import Calibration, sigmoid
 
-# How firmly the stacked layer is held to plain temperature scaling, in pages' worth of evidence.
-STIFFNESS = 10.0
+# How firmly each stacked parameter is held to plain temperature scaling, in pages of evidence.
+MATRIX_STIFFNESS, OTHER_STIFFNESS = 200.0, 10.0
+MOST_DENIED = 0.008  # the share of real pages that may be taken for walls
+MOST_SUSPICION = 1.0  # in logits: how far the odds of a wall may be raised to catch more of them
 
 
-def fit_calibration(scores: Floats, targets: Mask, multilabel: bool, stacked: bool) -> Calibration:
-    genres = targets.shape[1]
-    identity = np.eye(genres)
-    # Platt's smoothing: a few pages that are all right do not prove certainty.
-    doubt = 1 / (len(targets) + 2)
-    wanted = targets * (1 - doubt) + ~targets * doubt / (1 if multilabel else genres - 1)
-    spread = float(scores.std()) or 1.0
-    inputs = np.column_stack([scores / spread, np.ones(len(scores))])
+@dataclass(frozen=True)
+class HeldOut:
+    scores: Floats
+    """Pages by scores: one for each class, or several such sets, one after another."""
+    handicaps: Floats
+    targets: Mask
+    multilabel: bool
 
-    def loss(weights: Floats) -> tuple[float, Floats]:
-        logits = inputs @ weights
-        if multilabel:
-            value, predicted = (np.logaddexp(0, logits) - wanted * logits).sum(), sigmoid(logits)
-        else:
-            logs = log_softmax(logits, axis=1)
-            value, predicted = -(wanted * logs).sum(), np.exp(logs)
-        return float(value), inputs.T @ (predicted - wanted)
+    def loss(self, logits: Floats) -> tuple[float, Floats]:
+        """The log loss, and its gradient by the logits."""
+        # Platt's smoothing: a few pages that are all right do not prove certainty.
+        doubt = 1 / (len(self.targets) + 2)
+        others = 1 if self.multilabel else self.targets.shape[1] - 1
+        wanted = np.where(self.targets, 1 - doubt, doubt / others)
+        if self.multilabel:
+            return float((np.logaddexp(0, logits) - wanted * logits).sum()), sigmoid(
+                logits
+            ) - wanted
+        logs = log_softmax(logits, axis=1)
+        return float(-(wanted * logs).sum()), np.exp(logs) - wanted
 
-    # One slope for all genres, and one offset, which a softmax ignores.
-    basis = np.stack([np.vstack([identity, np.zeros(genres)]), np.zeros((genres + 1, genres))])
-    basis[1, -1] = 1
 
-    def plain_loss(parameters: Floats) -> tuple[float, Floats]:
-        value, gradient = loss(np.tensordot(parameters, basis, 1))
-        return value, np.tensordot(basis, gradient, 2)
+def untrained(scores: int, classes: int, multilabel: bool) -> Calibration:
+    """For too few pages to hold any out: it adds up the sets of scores."""
+    matrix = np.tile(np.eye(classes), (scores // classes, 1))
+    return Calibration.affine(matrix, np.zeros(classes), multilabel)
 
-    fitted = minimize(plain_loss, [1.0, 0.0], jac=True, bounds=[(0.05, None), (None, None)])
-    weights = np.tensordot(fitted.x, basis, 1)
 
-    def stacked_loss(change: Floats) -> tuple[float, Floats]:
-        value, gradient = loss(weights + change.reshape(weights.shape))
-        penalty = STIFFNESS * float(change @ change) / 2
-        return value + penalty, gradient.ravel() + STIFFNESS * change
+def fit_temperature(held: HeldOut) -> Calibration:
+    """One slope for each set of scores, and one offset, which a softmax ignores."""
+    classes, spread = held.targets.shape[1], _spread(held)
+    sets = held.scores.reshape(len(held.scores), -1, classes) / spread
 
-    if stacked:
-        change = minimize(stacked_loss, np.zeros(weights.size), jac=True, method="L-BFGS-B").x
-        weights = weights + change.reshape(weights.shape)
-    return Calibration(weights[:-1] / spread, weights[-1], multilabel)
+    def loss(parameters: Floats) -> tuple[float, Floats]:
+        value, errors = held.loss(parameters[:-1] @ sets + parameters[-1])
+        return value, np.append(np.einsum("psc,pc->s", sets, errors), errors.sum())
+
+    count = sets.shape[1]
+    bounds = [*[(0.05, None)] * count, (None, None)]
+    *slopes, offset = minimize(loss, [*[1 / count] * count, 0.0], jac=True, bounds=bounds).x
+    matrix = np.vstack([np.eye(classes) * slope / spread for slope in slopes])
+    return Calibration.affine(matrix, np.full(classes, offset), held.multilabel)
+
+
+def fit_stacked(held: HeldOut) -> Calibration:
+    """Any score may speak for any class, and a page's handicaps make it less or more certain."""
+    plain, handicaps = fit_temperature(held), held.handicaps
+    parts = plain.matrix, plain.bias, plain.sharpening, plain.shifts
+    # The search moves in units that make every parameter's penalty the same.
+    units = [MATRIX_STIFFNESS**-0.5 / _spread(held), *[OTHER_STIFFNESS**-0.5] * 3]
+    steps = np.repeat(units, [part.size for part in parts])
+    ends = np.cumsum([part.size for part in parts])
+
+    def changed(change: Floats) -> Calibration:
+        pieces = zip(parts, np.split(change * steps, ends[:-1]), strict=True)
+        matrix, bias, sharpening, shifts = (p + piece.reshape(p.shape) for p, piece in pieces)
+        return Calibration(matrix, bias, held.multilabel, sharpening, shifts)
+
+    def loss(change: Floats) -> tuple[float, Floats]:
+        trial = changed(change)
+        sharpness = np.exp(handicaps @ trial.sharpening)[:, np.newaxis]
+        sharpened = held.scores @ trial.matrix * sharpness
+        value, errors = held.loss(sharpened + handicaps @ trial.shifts + trial.bias)
+        gradients = (
+            held.scores.T @ (errors * sharpness),
+            errors.sum(axis=0),
+            handicaps.T @ (errors * sharpened).sum(axis=1),
+            handicaps.T @ errors,
+        )
+        gradient = np.concatenate([each.ravel() for each in gradients]) * steps
+        return value + float(change @ change) / 2, gradient + change
+
+    bounds = [(-30, 30)] * ends[-1]  # keeps the first steps from overflowing
+    options = {"maxiter": 80}
+    return changed(minimize(loss, np.zeros(ends[-1]), jac=True, bounds=bounds, options=options).x)
+
+
+def limit_denials(calibration: Calibration, held: HeldOut, none: int) -> Calibration:
+    """Move the odds of a wall, so that even odds deny few real pages a genre: the worse error."""
+    logits = calibration.logits(held.scores, held.handicaps)[~held.targets[:, none]]
+    rest = 0 if held.multilabel else logsumexp(np.delete(logits, none, axis=1), axis=1)
+    threshold = np.quantile(logits[:, none] - rest, 1 - MOST_DENIED)
+    bias = calibration.bias.copy()
+    bias[none] += min(-threshold, MOST_SUSPICION)
+    return replace(calibration, bias=bias)
+
+
+def _spread(held: HeldOut) -> float:
+    return float(held.scores.std()) or 1.0

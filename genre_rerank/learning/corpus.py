@@ -1,109 +1,109 @@
 """Labelled pages, and their features, which are computed once however many folds use them."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
-from typing import NamedTuple, TypeAlias, overload
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import TypeAlias, overload
 
 import numpy as np
 
-from genre_rerank.arrays import Ints, Mask
-from genre_rerank.errors import ModelError, NoGenre, PluginError
-from genre_rerank.learning.sites import site_of
-from genre_rerank.model.head import TOO_LITTLE, evidence_in
+from genre_rerank.arrays import Mask
+from genre_rerank.errors import GenreRerankError, ModelError, PluginError
+from genre_rerank.learning.example import Example, classes_of
+from genre_rerank.learning.forms import Form
+from genre_rerank.learning.samples import Batch, Sampler, Samples
+from genre_rerank.model.result import Result
 from genre_rerank.pages.page import Page
-from genre_rerank.palette import Palette
-from genre_rerank.plugin_api.calls import Extracted, extract
+from genre_rerank.pages.site import site_of
 from genre_rerank.plugin_api.featurizer import Featurizer
 
-Outcome: TypeAlias = Extracted | str  # the features, or why the page gets no genre
+BATCH = 24
+# Runs the sampler on each batch, with these featurizers or copies of them, on any number of cores.
+Spread: TypeAlias = Callable[
+    [Sampler, Sequence[Featurizer], list[Batch]], Iterable[Samples | GenreRerankError]
+]
 
 
-class Reading(NamedTuple):
-    evidence: int
-    features: list[Extracted]
-
-
-@dataclass(frozen=True)
-class Example:
-    """A page with its genre, or its genres. `site` defaults to the URL's registered domain."""
-
-    page: Page
-    genres: str | Sequence[str]
-    site: str | None = None
-
-
-@dataclass(frozen=True)
-class View:
-    """One way to read every page: as `html` or as `text`, with or without its URL."""
-
-    form: str
-    hide_url: bool = False
-
-    def __call__(self, page: Page) -> Page:
-        """A copy, so that the page's tree is freed once its reader has moved on."""
-        page = page.replace(url=None) if self.hide_url else page.replace()
-        return page if self.form == "html" else page.without_html()
+def in_this_process(
+    sampler: Sampler, featurizers: Sequence[Featurizer], batches: list[Batch]
+) -> Iterable[Samples]:
+    return sampler(featurizers, batches)
 
 
 class Corpus:
-    def __init__(self, examples: Iterable[Example]) -> None:
-        self.examples = list(examples)
+    def __init__(self, examples: Iterable[Example], spread: Spread = in_this_process) -> None:
+        self.examples, self._spread = list(examples), spread
         if not self.examples:
             raise ModelError("there are no labelled pages")
-        self.labels = _unified([example.genres for example in self.examples])
-        genres = tuple(sorted({genre for labels in self.labels for genre in labels}))
-        self.palette = Palette(genres, any(len(labels) > 1 for labels in self.labels))
-        self.targets: Mask = np.array([[g in labels for g in genres] for labels in self.labels])
-        self.has_html: Mask = np.array([example.page.has_html for example in self.examples])
+        self.classes, self.labels = classes_of(self.examples)
+        self.palette = self.classes.palette
+        self.targets = self._mask(self.labels)
+        self.also = self._mask(example.also for example in self.examples) & ~self.targets
         self.sites = [(e.site or site_of(e.page.url)).strip().lower() for e in self.examples]
-        self._evidence: dict[tuple[View, int], int] = {}
-        self._features: dict[tuple[View, int, type[Featurizer], str], Outcome] = {}
+        self._latest: tuple[Sampler, set[object], Samples] | None = None
 
     def __len__(self) -> int:
         return len(self.examples)
 
-    def pages(self, rows: Ints, view: View) -> Sequence[Page]:
-        return _FreshPages([self.examples[row].page for row in rows], view)
+    def pages(self, rows: Iterable[int], form: Form) -> Sequence[Page]:
+        return _FreshPages([self.examples[row] for row in rows], form)
 
-    def read(self, row: int, view: View, featurizers: Sequence[Featurizer]) -> Reading:
-        """Every featurizer's output for one page. Raises `PageError` or `NoGenre` if none."""
-        page = cache(lambda: view(self.examples[row].page))
-        if (view, row) not in self._evidence:
-            self._evidence[view, row] = evidence_in(page())
-        if not self._evidence[view, row]:
-            raise NoGenre(TOO_LITTLE)
-        outputs = []
-        for featurizer in featurizers:
-            key = (view, row, type(featurizer), repr(featurizer.settings))
-            outcome = self._features.get(key) or _outcome(featurizer, page())
-            if not featurizer.learns():
-                self._features[key] = outcome
-            if isinstance(outcome, str):
-                raise NoGenre(outcome)
-            outputs.append(outcome)
-        return Reading(self._evidence[view, row], outputs)
+    def samples(self, sampler: Sampler, featurizers: Sequence[Featurizer]) -> Samples:
+        """The features of every page. Asking again, even for fewer featurizers, reads nothing."""
+        if any(featurizer.learns() for featurizer in featurizers):
+            # What they learnt is in this process. The spread only finds the pages that do harm.
+            failures = self.samples(sampler, []).failures
+            rows = [row for row in range(len(self)) if row not in failures]
+            return replace(
+                self._read(in_this_process, sampler, featurizers, rows), failures=failures
+            )
+        wanted: set[object] = {(type(each), repr(each.settings)) for each in featurizers}
+        if not (self._latest and self._latest[0] == sampler and self._latest[1] >= wanted):
+            samples = self._read(self._spread, sampler, featurizers, range(len(self)))
+            self._latest = sampler, wanted, samples
+        return self._latest[2]
 
+    def _read(
+        self,
+        spread: Spread,
+        sampler: Sampler,
+        featurizers: Sequence[Featurizer],
+        rows: Iterable[int],
+        size: int = BATCH,
+    ) -> Samples:
+        """A batch that fails is read again page by page. A plugin's failure stops the run."""
+        numbered = ((row, self.examples[row]) for row in rows)
+        batches = list(iter(lambda: list(islice(numbered, size)), []))
+        parts, retry = [sampler.samples(featurizers, [])], list[int]()
+        for outcome, batch in zip(spread(sampler, featurizers, batches), batches, strict=True):
+            if isinstance(outcome, Samples):
+                parts.append(outcome)
+            elif isinstance(outcome, PluginError):
+                raise outcome
+            elif size > 1:
+                retry += [row for row, _ in batch]
+            else:
+                parts[0].failures[batch[0][0]] = Result.of_error(outcome)
+        if retry:
+            parts.append(self._read(spread, sampler, featurizers, retry, size=1))
+        return Samples.joined(parts)
 
-def _outcome(featurizer: Featurizer, page: Page) -> Outcome:
-    try:
-        return extract(featurizer, page)
-    except NoGenre as reason:
-        return str(reason)
-    except PluginError as error:
-        raise PluginError(f"{error} (on the page {page.id or 'with no id'})") from error
+    def _mask(self, labels: Iterable[Iterable[str]]) -> Mask:
+        """Pages by classes."""
+        classes = [name.casefold() for name in self.classes.names]
+        named = ({name.casefold() for name in names} for names in labels)
+        return np.array([[name in names for name in classes] for names in named])
 
 
 class _FreshPages(Sequence[Page]):
-    def __init__(self, pages: list[Page], view: View) -> None:
-        self._pages, self._view = pages, view
+    def __init__(self, examples: list[Example], form: Form) -> None:
+        self._examples, self._form = examples, form
 
     def __len__(self) -> int:
-        return len(self._pages)
+        return len(self._examples)
 
     def __iter__(self) -> Iterator[Page]:
-        return (self._view(page) for page in self._pages)
+        return (self._form(example.load()) for example in self._examples)
 
     @overload
     def __getitem__(self, index: int) -> Page: ...
@@ -111,16 +111,5 @@ class _FreshPages(Sequence[Page]):
     def __getitem__(self, index: slice) -> Sequence[Page]: ...
     def __getitem__(self, index: int | slice) -> Page | Sequence[Page]:
         if isinstance(index, slice):
-            return _FreshPages(self._pages[index], self._view)
-        return self._view(self._pages[index])
-
-
-def _unified(labels: list[str | Sequence[str]]) -> list[tuple[str, ...]]:
-    """Spell each genre one way, the commonest: `Forum ` and `forum` are the same."""
-    lists = [[each] if isinstance(each, str) else each for each in labels]
-    lists = [[" ".join(genre.split()) for genre in each if genre.strip()] for each in lists]
-    if not all(lists):
-        raise ModelError(f"page {[bool(each) for each in lists].index(False) + 1} has no genre")
-    counts = Counter(genre for each in lists for genre in each)
-    spelling = {g.casefold(): g for g in sorted(counts, key=lambda g: (counts[g], g))}
-    return [tuple(sorted({spelling[genre.casefold()] for genre in each})) for each in lists]
+            return _FreshPages(self._examples[index], self._form)
+        return self._form(self._examples[index].load())

@@ -1,92 +1,151 @@
-"""Adds genres to a trained model, or renames and merges the ones it has."""
+"""Makes a trained model its owner's: corrections, rules, new genres, and other names."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
-from genre_rerank.arrays import Floats, Ints
-from genre_rerank.errors import ModelError, NoGenre, PageError
-from genre_rerank.learning.corpus import Corpus, Example, View
+from genre_rerank.errors import ModelError, PreferenceError
+from genre_rerank.glossary import Meaning
+from genre_rerank.learning.adjusting import LEAST_PAGES, Labelled, with_classes, with_corrections
+from genre_rerank.learning.corpus import Corpus
+from genre_rerank.learning.example import Example
+from genre_rerank.learning.forms import Form, Plan
+from genre_rerank.learning.renaming import Renaming
+from genre_rerank.learning.samples import Sampler
 from genre_rerank.learning.training import OnUnused, warn_of_unused
-from genre_rerank.model.extension import SKETCH_SCALE, Extension, sketches
+from genre_rerank.model.classes import NONE, Classes
 from genre_rerank.model.genre_model import GenreModel
 from genre_rerank.model.head import Head
 from genre_rerank.model.result import Result
-from genre_rerank.palette import Palette
+from genre_rerank.model.rules import Rules
+from genre_rerank.model.vectorizer import Medium
 
-LEAST_PAGES = 5
-GAIN = 5.5  # larger inputs mean weaker regularisation, in every version of scikit-learn
-LENIENCE = 1.0  # unseen pages of a new genre score lower than the few that it was fitted on
+MOSTLY = 0.7
 
 
 def extend(
     model: GenreModel,
-    examples: Iterable[Example] = (),
+    examples: Iterable[Example] | Corpus = (),
     *,
     rename: Mapping[str, str] | None = None,
+    rules: Iterable[tuple[str, str]] | None = None,
+    glossary: Mapping[str, Meaning] | None = None,
     hide_url: bool = False,
     on_unused: OnUnused = warn_of_unused,
 ) -> GenreModel:
-    """A model that also knows the examples' genres, with the old ones called as `rename` says.
+    """A model that follows the examples, with the old genres called as `rename` says.
 
-    Several genres renamed alike are merged. Examples of an old genre show what the new are not.
+    An example of an unknown genre adds that genre, and one of a known genre is a correction.
+    `rules` are pairs of a URL pattern and a genre, and replace the model's own.
     Pass `hide_url` if the labels were derived from the URLs.
     """
-    corpus = Corpus(examples) if (examples := list(examples)) else None
+    corpus = examples if isinstance(examples, Corpus) else _corpus(list(examples))
+    if not (corpus or rename or glossary or rules is not None):
+        raise ModelError("nothing to do: give labelled pages, rules, a glossary or new names")
     if model.palette.multilabel or (corpus and corpus.palette.multilabel):
         raise ModelError("only single-label models can be extended; train a new model instead")
-    renamed = {model.palette.resolve(old): new for old, new in (rename or {}).items()}
-    old = [renamed.get(genre, genre) for genre in model.palette.genres]
-    known = {genre.casefold() for genre in (*old, *model.palette.genres)}
-    new = [g for g in corpus.palette.genres if g.casefold() not in known] if corpus else []
-    if not new and not renamed:
-        raise ModelError(f"nothing to add or rename: the model already knows {model.palette}")
-    palette = Palette(tuple(sorted({*old, *new})))
-    mapping = np.array([[float(a == b) for b in palette.genres] for a in (*old, *new)])
-    heads, unused = {}, dict[int, Result]()
-    for form, head in model.heads.items():
-        view = View(form, hide_url)
-        rows, classes = _sketched(corpus, head, view, new, unused) if corpus and new else ([], [])
-        heads[form] = _extended(head, np.array(rows), np.array(classes), new, mapping)
-    for row, result in sorted(unused.items()):
-        on_unused(examples[row], result)
-    return GenreModel(palette, heads, model.about | {"added": new, "renamed": renamed})
+    pages = _read(corpus, model, hide_url, on_unused) if corpus else {}
+    promoted = _promoted(corpus, model, pages) if corpus else []
+    renaming = Renaming(model.classes, {name: name for name in promoted} | dict(rename or {}))
+    spelling, new = _interpreted(corpus, model, renaming) if corpus else ({}, {})
+    old_rules = [(pattern, renaming(label)) for pattern, label in model.rules.rules]
+    rules = old_rules if rules is None else list(rules)
+    needs_none = NONE in {*spelling.values(), *(label.casefold() for _, label in rules)}
+    classes = renaming.classes(new | ({NONE: NONE} if needs_none else {}))
+    classes = replace(classes, palette=classes.palette.with_glossary(glossary or {}))
 
-
-def _sketched(
-    corpus: Corpus, head: Head, view: View, new: list[str], unused: dict[int, Result]
-) -> tuple[list[Ints], list[int]]:
-    rows, classes = [], []
-    for row, (genre,) in enumerate(corpus.labels):
-        if view.form == "text" or corpus.has_html[row]:
-            try:
-                reading = corpus.read(row, view, head.vectorizer.featurizers)
-            except (NoGenre, PageError) as error:
-                unused[row] = Result.of_error(error)
-                continue
-            rows.append(sketches([head.vectorizer.join(reading.features)])[0])
-            classes.append(new.index(genre) + 1 if genre in new else 0)
-    for genre, count in zip(new, np.bincount(classes, minlength=len(new) + 1)[1:], strict=True):
-        if count < LEAST_PAGES:
+    sources = [*map(renaming, model.classes.names), *new]
+    mapping = np.array([[float(source == name) for name in classes.names] for source in sources])
+    heads: dict[Medium, Head] = {}
+    for medium, head in model.heads.items():
+        if own := pages.get(medium):
+            own = own._replace(labels=[spelling[label] for label in own.labels])
+        elif new:
             raise ModelError(
-                f"adding {genre!r} takes {LEAST_PAGES} usable {view.form} pages, not {count}"
+                f"adding {min(new)!r} takes {LEAST_PAGES} usable {medium} pages, not 0"
             )
-    return rows, classes
+        if sources != list(classes.names) or new:
+            head = with_classes(head, own, list(new), mapping)
+        labels = [renaming(label) for label in head.corrections.labels]
+        head = replace(head, corrections=replace(head.corrections, labels=labels))
+        heads[medium] = with_corrections(head, own, classes) if own else head
+    about = model.about | {"added": list(new), "renamed": renaming.changes}
+    return GenreModel(classes, heads, about, Rules((p, _known(g, classes)) for p, g in rules))
 
 
-def _extended(head: Head, rows: Ints, classes: Ints, new: list[str], mapping: Floats) -> Head:
-    weights, bias = np.zeros((head.background.shape[1], 1)), np.zeros(1)
-    background = head.background
-    if new:
-        background = np.vstack([head.background, rows])
-        targets = np.concatenate([np.zeros(len(head.background), int), classes])
-        learner = LogisticRegression(class_weight="balanced", max_iter=1000)
-        learner.fit(background * (GAIN / SKETCH_SCALE), targets)
-        weights, bias = GAIN * learner.coef_.T, learner.intercept_
-        if len(new) == 1:  # with two classes, scikit-learn gives the second one's weights alone
-            weights, bias = np.hstack([0 * weights, weights]), np.append(0, bias)
-        bias[1:] += LENIENCE
-    extension = Extension(weights.astype(np.float32), bias, mapping)
-    return replace(head, background=background, extensions=[*head.extensions, extension])
+def _corpus(examples: list[Example]) -> Corpus | None:
+    return Corpus(examples) if examples else None
+
+
+def _read(
+    corpus: Corpus, model: GenreModel, hide_url: bool, on_unused: OnUnused
+) -> dict[Medium, Labelled]:
+    pages, used, reasons = {}, set[int](), dict[int, Result]()
+    for medium, head in model.heads.items():
+        plan = Plan(testing=(Form(medium, url=not hide_url),))
+        samples = corpus.samples(Sampler(plan, ()), head.featurizers)
+        if rows := [sample.row for sample in samples.listing]:
+            labels = [corpus.labels[row][0] for row in rows]
+            ids = [corpus.examples[row].page.id or f"page {row + 1}" for row in rows]
+            pages[medium] = Labelled(samples.table, labels, ids)
+        used.update(rows)
+        reasons |= {row: why for (row, _), why in samples.refusals.items()} | samples.failures
+    for row in sorted(reasons.keys() - used):
+        on_unused(corpus.examples[row], reasons[row])
+    if not pages:
+        raise ModelError("none of the labelled pages can be used")
+    return pages
+
+
+def _promoted(corpus: Corpus, model: GenreModel, pages: Mapping[Medium, Labelled]) -> list[str]:
+    """The subgenres that the examples make genres of their own.
+
+    Pages whose `genre` is `recipe` are corrections, unless the model already finds most of them to
+    be recipes. Then their point can only be that `recipe` should not be a kind of article.
+    """
+    if corpus.palette.families:
+        return []
+    subgenres = {name.casefold(): name for each in model.palette.families.values() for name in each}
+    medium, own = next(iter(pages.items()))
+    results = model.classes.results(model.heads[medium].probabilities(own.table, model.classes))
+    pairs = [
+        (subgenres[label.casefold()], result.subgenre)
+        for label, result in zip(own.labels, results, strict=True)
+        if label.casefold() in subgenres
+    ]
+    if sum(label == given for label, given in pairs) < MOSTLY * len(pairs):
+        return []
+    return [
+        name for name, count in Counter(label for label, _ in pairs).items() if count >= LEAST_PAGES
+    ]
+
+
+def _interpreted(
+    corpus: Corpus, model: GenreModel, renaming: Renaming
+) -> tuple[dict[str, str], dict[str, str]]:
+    """What each of the corpus's classes is called in the model, and the genre of each new one."""
+    classes = renaming.classes({})
+    known = {name.casefold(): renaming(name) for name in (*model.palette.names, NONE)}
+    known |= {
+        name.casefold(): name for name in classes.palette.names if name.casefold() not in known
+    }
+    spelling, new = {}, {}
+    for name, count in zip(corpus.classes.names, corpus.targets.sum(axis=0), strict=True):
+        if name.casefold() in known:
+            spelling[name] = known[name.casefold()]
+        elif count >= LEAST_PAGES:
+            genre = corpus.palette.genre_of(name)
+            spelling[name] = name
+            new[name] = classes.palette.genre_of(known.get(genre.casefold(), genre))
+        else:  # too few to learn from, so an alias or a slip
+            spelling[name] = _known(name, classes, f". Adding a genre takes {LEAST_PAGES} pages")
+    return spelling, new
+
+
+def _known(name: str, classes: Classes, advice: str = "") -> str:
+    try:
+        return NONE if name.casefold() == NONE else classes.palette.resolve(name)
+    except PreferenceError as error:
+        raise ModelError(f"{error}{advice}") from None

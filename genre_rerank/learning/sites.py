@@ -5,17 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
-from tldextract import TLDExtract
 
 from genre_rerank.arrays import Ints, Mask
-
-_split_host = TLDExtract(suffix_list_urls=(), cache_dir=None)  # the bundled list; no fetch
-
-
-def site_of(url: str) -> str:
-    """The registered domain, or the whole host if it has no public suffix."""
-    host = _split_host(url)
-    return host.top_domain_under_public_suffix or f"{host.subdomain}.{host.domain}".strip(".")
 
 
 def site_numbers(sites: Sequence[str]) -> Ints:

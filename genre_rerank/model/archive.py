@@ -14,7 +14,7 @@ import numpy as np
 
 from genre_rerank.errors import ModelError
 
-FORMAT = 1
+FORMAT = 2
 MAX_UNPACKED_BYTES = 1_000_000_000
 _MANIFEST = "model.json"
 

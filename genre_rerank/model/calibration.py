@@ -14,10 +14,23 @@ class Calibration:
     matrix: Floats
     bias: Floats
     multilabel: bool
+    sharpening: Floats
+    """How much each handicap of a page scales its logits."""
+    shifts: Floats
+    """Handicaps by classes: what each adds to the bias."""
 
-    def __call__(self, scores: Floats) -> Floats:
-        logits = scores @ self.matrix + self.bias
+    @classmethod
+    def affine(cls, matrix: Floats, bias: Floats, multilabel: bool) -> "Calibration":
+        """One that takes no account of handicaps."""
+        return cls(matrix, bias, multilabel, np.zeros(3), np.zeros((3, len(bias))))
+
+    def __call__(self, scores: Floats, handicaps: Floats) -> Floats:
+        logits = self.logits(scores, handicaps)
         return sigmoid(logits) if self.multilabel else softmax(logits)
+
+    def logits(self, scores: Floats, handicaps: Floats) -> Floats:
+        sharpness = np.exp(handicaps @ self.sharpening)[:, np.newaxis]
+        return np.asarray(scores @ self.matrix * sharpness + handicaps @ self.shifts + self.bias)
 
 
 def softmax(logits: Floats) -> Floats:

@@ -1,32 +1,40 @@
 """Why a page got its genre."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from genre_rerank.arrays import Floats
-from genre_rerank.model.head import Head, predict
+from genre_rerank.model.classes import NONE, Classes
+from genre_rerank.model.features import FeatureTable, read
+from genre_rerank.model.head import Head
+from genre_rerank.model.sketches import sketches
 from genre_rerank.pages.page import Page
-from genre_rerank.plugin_api.calls import blaming
-from genre_rerank.plugin_api.rows import SparseRow
+from genre_rerank.plugin_api.calls import blaming, predict
+from genre_rerank.plugin_api.rows import SparseRows
 
 FEATURES_SHOWN = 4
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """How far each thing lifts the likeliest genre above the rest, in the learner's units."""
+    """How far each thing lifts the page's genre above the rest, in the learner's units."""
 
-    featurizers: dict[str, float]
+    featurizers: dict[str, float] = field(default_factory=dict)
     """The strongest first."""
-    features: dict[str, dict[str, float]]
+    features: dict[str, dict[str, float]] = field(default_factory=dict)
     """Each featurizer's strongest features that speak for the genre."""
+    rule: str | None = None
+    """The rule that decided the genre in their place, if one did."""
+    correction: str | None = None
+    """The id of the corrected page that this one follows, if any."""
 
 
-def explain(head: Head, page: Page) -> Explanation:
-    vectorizer = head.vectorizer
-    row = vectorizer(page)
-    lifts = _lifts(head, row)
+def explain(head: Head, page: Page, classes: Classes) -> Explanation:
+    page, vectorizer = head.view(page), head.vectorizer
+    table = FeatureTable.of(head.featurizers, [read(page, head.featurizers, head.least_evidence)])
+    rows = vectorizer(table)
+    row, lifts = rows[0], _lifts(head, rows, table, classes)
     totals, features = {}, {}
     for featurizer, encoder in zip(vectorizer.featurizers, vectorizer.encoders, strict=True):
         span = vectorizer.blocks[featurizer.name]
@@ -40,15 +48,28 @@ def explain(head: Head, page: Page) -> Explanation:
         strongest = zip(keys, lifts[best].tolist(), strict=True)
         totals[featurizer.name] = float(lifts[own].sum())
         features[featurizer.name] = {
-            names.get(k, f"key {k}"): lift for k, lift in strongest if lift > 0
+            names.get(key, f"key {key}"): lift for key, lift in strongest if lift > 0
         }
-    return Explanation(dict(sorted(totals.items(), key=lambda item: -item[1])), features)
+    ordered = dict(sorted(totals.items(), key=lambda item: -item[1]))
+    return Explanation(ordered, features, correction=_correction(head, rows))
 
 
-def _lifts(head: Head, row: SparseRow) -> Floats:
+def _lifts(head: Head, rows: SparseRows, table: FeatureTable, classes: Classes) -> Floats:
     for extension in reversed(head.extensions):
-        if new_class := int(extension.shares(row).argmax()):
-            return extension.contributions(row, new_class)
-    genre = int(head.calibration(predict(head.learner, row)).argmax())
+        if share := int(extension.shares(sketches(rows)).argmax()):
+            return extension.contributions(rows[0], share)
+    [probabilities] = head.calibration(predict(head.learner, rows), table.handicaps)
+    # The likeliest of the learner's classes, among those that lead to the page's genre.
+    [result] = classes.results(head.probabilities(table, classes))
+    wanted: Floats = classes.under(result.genre or NONE).astype(float)
+    for extension in reversed(head.extensions):
+        wanted = (extension.mapping @ wanted)[: len(extension.mapping) - len(extension.bias) + 1]
     with blaming(head.learner):
-        return head.learner.contributions(row, genre)
+        return head.learner.contributions(rows[0], int((probabilities + wanted).argmax()))
+
+
+def _correction(head: Head, rows: SparseRows) -> str | None:
+    if not head.corrections:
+        return None
+    [nearest], [pull] = head.corrections.nearest(sketches(rows))
+    return head.corrections.ids[nearest] if pull else None

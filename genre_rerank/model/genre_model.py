@@ -1,31 +1,48 @@
 """The model: pages in, genre scores out."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from genre_rerank.arrays import Floats
 from genre_rerank.errors import GenreRerankError, ModelError, NoGenre, PluginError, describe
 from genre_rerank.model import archive
+from genre_rerank.model.classes import Classes
 from genre_rerank.model.explaining import Explanation, explain
-from genre_rerank.model.head import Head, evidence_in
+from genre_rerank.model.features import FeatureTable, Reading, read
+from genre_rerank.model.head import Head, drawn_to
+from genre_rerank.model.migrating import migrated
 from genre_rerank.model.result import Result
-from genre_rerank.model.saving import dump_head, load_head
+from genre_rerank.model.rules import Rules
+from genre_rerank.model.saving import dump_heads, load_heads
+from genre_rerank.model.vectorizer import Medium
 from genre_rerank.pages.page import Page
 from genre_rerank.palette import Palette
 from genre_rerank.plugin_api.registry import Registry
 
 BUNDLED = Path(__file__).with_name("bundled.model")
+BATCH = 32
 
 
 class GenreModel:
     """A palette, and a head for HTML pages, for text pages, or one for each."""
 
-    def __init__(self, palette: Palette, heads: dict[str, Head], about: dict[str, Any]) -> None:
-        self.palette, self.heads = palette, heads
+    def __init__(
+        self,
+        classes: Classes,
+        heads: dict[Medium, Head],
+        about: dict[str, Any],
+        rules: Rules | None = None,
+    ) -> None:
+        self.classes, self.palette, self.heads = classes, classes.palette, heads
         self.about = about
-        """How it was trained: the method's name and the number of pages of each genre."""
+        """How it was trained: the method's name and the number of pages of each class."""
+        self.rules = rules or Rules()
 
     @classmethod
     def load(
@@ -35,10 +52,10 @@ class GenreModel:
         path, registry = Path(BUNDLED if path is None else path), registry or Registry()
         try:
             members = archive.read(path)
-            saved = archive.unpack(members)
-            genres, heads = tuple(saved["genres"]), saved["heads"].items()
-            loaded = {form: load_head(head, len(genres), registry) for form, head in heads}
-            model = cls(Palette.from_json(saved), loaded, saved["about"])
+            saved = migrated(archive.unpack(members))
+            classes = Classes(tuple(saved["classes"]), Palette.from_json(saved))
+            heads = load_heads(saved, classes, registry)
+            model = cls(classes, heads, saved["about"], Rules(saved["rules"]))
         except (ModelError, PluginError) as error:
             raise type(error)(f"cannot use the model {path}: {error}") from error
         except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
@@ -56,32 +73,65 @@ class GenreModel:
 
     def classify(self, pages: Iterable[Page]) -> list[Result]:
         """A result for each page, in order. A bad page gets one too, with its `error`."""
-        return [self._classify(page) for page in pages]
+        remaining, results = iter(pages), list[Result]()
+        while batch := list(islice(remaining, BATCH)):
+            results += self._classify(batch)
+        return results
 
     def explain(self, page: Page) -> Explanation:
-        """Which featurizers and features drove a page's genre. Raises if the page has none."""
-        return explain(*self._head_for(page))
+        """What drove a page's genre. Raises if the page cannot be judged."""
+        if rule := self.rules.first_for(page.url):
+            return Explanation(rule=str(rule))
+        return explain(self._head_for(page), page, self.classes)
 
-    def _classify(self, page: Page) -> Result:
-        if not page.is_parsed:
-            page = page.replace()  # or a caller's list of 5,000 pages would keep 5,000 trees alive
+    def _classify(self, pages: Sequence[Page]) -> list[Result]:
+        outcomes: dict[int, Floats | Result] = {}
+        readings: dict[Medium, dict[int, Reading]] = {medium: {} for medium in self.heads}
+        for place, page in enumerate(pages):
+            try:
+                head = self._head_for(page)
+                # A copy, or a caller's list of 5,000 pages would keep 5,000 trees alive.
+                view = head.view(page if page.is_parsed else page.replace())
+                readings[head.medium][place] = read(view, head.featurizers, head.least_evidence)
+            except (GenreRerankError, MemoryError) as error:
+                outcomes[place] = Result.of_error(error)
+        for medium, batch in readings.items():
+            scored = self._scored(self.heads[medium], list(batch.values()))
+            outcomes |= zip(batch, scored, strict=True)
+        return self._results([self._ruled(page, outcomes[i]) for i, page in enumerate(pages)])
+
+    def _scored(self, head: Head, readings: list[Reading]) -> list[Floats | Result]:
+        """A batch that fails is scored again page by page, so that it costs its cause alone."""
+        if not readings:
+            return []
         try:
-            head, page = self._head_for(page)
-            return Result.of(head.probabilities(head.vectorizer(page)), self.palette)
+            return [*head.probabilities(FeatureTable.of(head.featurizers, readings), self.classes)]
         except (GenreRerankError, MemoryError) as error:
-            return Result.of_error(error)
+            if len(readings) == 1:
+                return [Result.of_error(error)]
+        return [outcome for reading in readings for outcome in self._scored(head, [reading])]
 
-    def _head_for(self, page: Page) -> tuple[Head, Page]:
-        """The head that scores a page, and the page as that head reads it."""
+    def _ruled(self, page: Page, outcome: Floats | Result) -> Floats | Result:
+        """A rule holds even for a page with too little to judge."""
+        rule = self.rules.first_for(page.url)
+        if not rule or (isinstance(outcome, Result) and outcome.failed):
+            return outcome
+        unjudged = np.zeros(len(self.classes.names))
+        probabilities = unjudged if isinstance(outcome, Result) else outcome
+        return drawn_to(self.classes.under(rule.label), probabilities)
+
+    def _results(self, outcomes: list[Floats | Result]) -> list[Result]:
+        scored = [outcome for outcome in outcomes if not isinstance(outcome, Result)]
+        results = iter(self.classes.results(np.array(scored)) if scored else [])
+        return [outcome if isinstance(outcome, Result) else next(results) for outcome in outcomes]
+
+    def _head_for(self, page: Page) -> Head:
         if page.has_html and "html" in self.heads:
-            head = self.heads["html"]
-        elif "text" in self.heads:
-            head, page = self.heads["text"], page.without_html()
-        else:
+            return self.heads["html"]
+        if "text" not in self.heads:
             raise NoGenre("the model needs HTML, and the page has none")
-        head.require(evidence_in(page))
-        return head, page
+        return self.heads["text"]
 
     def _members(self) -> dict[str, bytes]:
-        heads = {form: dump_head(head) for form, head in self.heads.items()}
-        return archive.pack({**self.palette.to_json(), "about": self.about, "heads": heads})
+        own = {"classes": self.classes.names, "about": self.about, "rules": self.rules.rules}
+        return archive.pack(self.palette.to_json() | own | dump_heads(self.heads))

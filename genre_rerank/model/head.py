@@ -1,47 +1,27 @@
-"""A head scores one form of page, HTML or text: featurizers, encoders, learner, calibration."""
+"""A head scores pages of one medium, HTML or text. Two heads may share their learner."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import accumulate
+from dataclasses import dataclass, field
+from functools import cached_property
 
-import numpy as np
-
-from genre_rerank.arrays import Floats, Ints
-from genre_rerank.errors import NoGenre
+from genre_rerank.arrays import Floats, Ints, Mask
 from genre_rerank.model.calibration import Calibration
-from genre_rerank.model.encoder import Encoder
+from genre_rerank.model.classes import Classes
+from genre_rerank.model.corrections import Corrections
 from genre_rerank.model.extension import Extension
+from genre_rerank.model.features import FeatureTable
+from genre_rerank.model.sketches import sketches
+from genre_rerank.model.vectorizer import Medium, Vectorizer
+from genre_rerank.pages.markdown import without_markdown
 from genre_rerank.pages.page import Page
-from genre_rerank.plugin_api.calls import Extracted, blaming, extract
+from genre_rerank.plugin_api.calls import predict
 from genre_rerank.plugin_api.featurizer import Featurizer
 from genre_rerank.plugin_api.learner import Learner
-from genre_rerank.plugin_api.rows import SparseRow
-
-TOO_LITTLE = "too little to judge"
-
-
-class Vectorizer:
-    """Featurizers with their encoders: from a page to one row of the feature matrix."""
-
-    def __init__(self, featurizers: Sequence[Featurizer], encoders: Sequence[Encoder]) -> None:
-        self.featurizers, self.encoders = featurizers, encoders
-        edges = [0, *accumulate(len(encoder.keys) for encoder in encoders)]
-        self.width = edges[-1]
-        self.blocks = {f.name: slice(*edges[i : i + 2]) for i, f in enumerate(featurizers)}
-
-    def __call__(self, page: Page) -> SparseRow:
-        return self.join([extract(featurizer, page) for featurizer in self.featurizers])
-
-    def join(self, features: Sequence[Extracted]) -> SparseRow:
-        """Encode each featurizer's row and lay them side by side."""
-        encoded = [encode(each.row) for encode, each in zip(self.encoders, features, strict=True)]
-        spans = zip(encoded, self.blocks.values(), strict=True)
-        columns = np.concatenate([row.keys + span.start for row, span in spans])
-        return SparseRow(columns, np.concatenate([row.values for row in encoded]))
 
 
 @dataclass(frozen=True)
 class Head:
+    medium: Medium
     vectorizer: Vectorizer
     learner: Learner
     calibration: Calibration
@@ -50,26 +30,42 @@ class Head:
     background: Ints
     """Sketches of some training pages, for a genre added later to be told apart from."""
     extensions: Sequence[Extension] = ()
+    corrections: Corrections = field(default_factory=Corrections.empty)
+    reads_markdown: bool = True
 
-    def require(self, evidence: int) -> None:
-        if evidence < self.least_evidence:
-            raise NoGenre(TOO_LITTLE)
+    @cached_property
+    def featurizers(self) -> list[Featurizer]:
+        return self.vectorizer.featurizers_for(self.medium)
 
-    def probabilities(self, row: SparseRow) -> Floats:
-        probabilities = self.calibration(predict(self.learner, row))
+    def view(self, page: Page) -> Page:
+        """The page as this head reads it."""
+        if self.medium == "html":
+            return page
+        return as_plain_text(page) if self.reads_markdown else page.without_html()
+
+    def probabilities(self, table: FeatureTable, classes: Classes) -> Floats:
+        """Pages by classes."""
+        rows = self.vectorizer(table)
+        probabilities = self.calibration(predict(self.learner, rows), table.handicaps)
+        if not (self.extensions or self.corrections):
+            return probabilities
+        sketched = sketches(rows)
         for extension in self.extensions:
-            probabilities = extension(probabilities, row)
+            probabilities = extension(probabilities, sketched)
+        if self.corrections:
+            nearest, pulls = self.corrections.nearest(sketched)
+            for page in pulls.nonzero()[0]:
+                wanted = classes.under(self.corrections.labels[nearest[page]])
+                probabilities[page] = drawn_to(wanted, probabilities[page], pulls[page])
         return probabilities
 
 
-def evidence_in(page: Page) -> int:
-    """How much there is to read, in bytes. A title alone counts for little."""
-    return len(page.main_text[:1000].strip().encode()) + min(len(page.title), 40)
+def as_plain_text(page: Page) -> Page:
+    return page.without_html() if page.has_html else without_markdown(page)
 
 
-def predict(learner: Learner, row: SparseRow) -> Floats:
-    with blaming(learner):
-        scores = np.asarray(learner.predict(row), float)
-        if not np.isfinite(scores).all():
-            raise ValueError("it returned NaN or infinity")
-        return scores
+def drawn_to(wanted: Mask, probabilities: Floats, pull: float = 1.0) -> Floats:
+    """Move that share of a page's probability to the wanted classes, which keep their order."""
+    within = (probabilities + 1e-12) * wanted
+    moved: Floats = (1 - pull) * probabilities + pull * within / within.sum()
+    return moved

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from genre_rerank.arrays import Floats
 from genre_rerank.errors import NoGenre, describe
-from genre_rerank.palette import Palette
 
 
 @dataclass(frozen=True)
@@ -32,13 +30,6 @@ class Result:
     def labels(self) -> tuple[str, ...]:
         """The page's names at both levels: what `only` and `without` test."""
         return self.genres + self.subgenres
-
-    @classmethod
-    def of(cls, probabilities: Floats, palette: Palette) -> "Result":
-        scores = dict(zip(palette.genres, probabilities.round(6).tolist(), strict=True))
-        best, *others = sorted(scores, key=scores.__getitem__, reverse=True)
-        also = [genre for genre in others if palette.multilabel and scores[genre] >= 0.5]
-        return cls((best, *also), scores)
 
     @classmethod
     def of_error(cls, error: BaseException) -> "Result":

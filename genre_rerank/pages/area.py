@@ -25,6 +25,12 @@ class Area:
         self.text = " ".join(self.runs).strip()
 
     @cached_property
+    def heading(self) -> str:
+        """The text of the first `<h1>`, even if that stands in a header."""
+        heading = self.original.css_first("h1")
+        return heading.text(separator=" ", strip=True, skip_empty=True)[:1000] if heading else ""
+
+    @cached_property
     def tags(self) -> Counter[str]:
         """How often each tag occurs."""
         tags = Counter(map(attrgetter("tag"), self.root.traverse()))

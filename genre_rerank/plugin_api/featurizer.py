@@ -1,13 +1,16 @@
-"""A featurizer maps a page to tokens, named numbers or a ready sparse row."""
+"""A featurizer maps a page to tokens, named numbers, a dense array or a ready sparse row."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import ClassVar, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
+import numpy as np
+
+from genre_rerank.arrays import Floats
 from genre_rerank.pages.page import Page
 from genre_rerank.plugin_api.component import Component
-from genre_rerank.plugin_api.rows import SparseRow, hash_names
+from genre_rerank.plugin_api.rows import SparseRow, SparseRows, hash_names
 
-Features: TypeAlias = Iterable[str] | Mapping[str, float] | SparseRow
+Features: TypeAlias = Iterable[str] | Mapping[str, float] | SparseRow | Floats
 
 
 class Featurizer(Component):
@@ -17,6 +20,15 @@ class Featurizer(Component):
     """If true, it is never given a text page."""
     needs_url: ClassVar[bool] = False
     """If true, it is left out when the labels were derived from URLs."""
+    slow: ClassVar[bool] = False
+    """If true, training runs it once on a page, and not on each form that it makes of the page."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.set_up()
+
+    def set_up(self) -> None:
+        """Load whatever is costly to load. It is called once, with `self.settings` in place."""
 
     def __call__(self, page: Page) -> Features:
         raise NotImplementedError
@@ -27,12 +39,28 @@ class Featurizer(Component):
     def names(self, page: Page) -> Mapping[int, str]:
         """Readable names for this page's features, by key. Write it if you return a `SparseRow`."""
         features = self(page)
-        names = [] if isinstance(features, SparseRow) else list(features)
+        names = [] if isinstance(features, SparseRow | np.ndarray) else list(features)
         return dict(zip(hash_names(names).tolist(), names, strict=True))
 
     @classmethod
     def learns(cls) -> bool:
         return cls.fit is not Featurizer.fit
+
+
+class BatchFeaturizer(Featurizer):
+    """For work that is cheaper on many pages at once. Write `prepare` and `batch`."""
+
+    def prepare(self, page: Page) -> Any:
+        """Take what `batch` needs from a page, so that its tree need not be kept."""
+        raise NotImplementedError
+
+    def batch(self, prepared: Sequence[Any]) -> Sequence[Features] | Floats | SparseRows:
+        """The features of each page, in order. A matrix holds a dense array in each row."""
+        raise NotImplementedError
+
+    def __call__(self, page: Page) -> Features:
+        [features] = self.batch([self.prepare(page)])
+        return features
 
 
 def featurizer(

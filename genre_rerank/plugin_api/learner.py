@@ -1,13 +1,13 @@
 """A learner fits on the feature blocks, keeps arrays, and predicts from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from genre_rerank.arrays import Floats, Ints, Mask
 from genre_rerank.plugin_api.component import Component
-from genre_rerank.plugin_api.rows import SparseRow
+from genre_rerank.plugin_api.rows import SparseRow, SparseRows
 
 
 @dataclass(frozen=True)
@@ -21,10 +21,14 @@ class TrainingSet:
     genres: tuple[str, ...]
     multilabel: bool
     seed: int
+    also: Mask
+    """Pages by genres: a second genre that fits a page almost as well."""
+    sites: Ints
+    """A number for each row's site. The rows of one site are not independent evidence."""
 
     def subset(self, rows: Ints | Mask) -> "TrainingSet":
-        rest = self.blocks, self.genres, self.multilabel, self.seed
-        return TrainingSet(self.matrix[rows], self.targets[rows], *rest)
+        by_row = ("matrix", "targets", "also", "sites")
+        return replace(self, **{name: getattr(self, name)[rows] for name in by_row})
 
 
 class Learner(Component):
@@ -37,6 +41,10 @@ class Learner(Component):
     def predict(self, row: SparseRow) -> Floats:
         """A score for each genre, from `self.state` alone. The row's keys are matrix columns."""
         raise NotImplementedError
+
+    def batch(self, rows: SparseRows) -> Floats:
+        """Rows by genres. Write it if many rows at once are cheaper than `predict` on each."""
+        return np.array([self.predict(row) for row in rows])
 
     def contributions(self, row: SparseRow, genre: int) -> Floats:
         """How far each of the row's features lifts a genre above the average of all genres."""

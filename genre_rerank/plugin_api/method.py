@@ -16,10 +16,12 @@ class Block:
     featurizer: str
     weight: float = 1.0
     scaling: Scaling = "auto"
-    """`auto` is `standard` for named numbers and `tfidf` for the rest."""
+    """`auto` is `standard` for named numbers and dense arrays, and `tfidf` for the rest."""
     settings: Mapping[str, Any] = field(default_factory=dict)
     text_only: bool = False
     """If true, it is left out of the head for HTML pages."""
+    columns: int = 60_000
+    """With `tfidf`, about this many of the commonest features are kept."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,10 @@ class Method:
     calibration: Literal["temperature", "stacked"] = "temperature"
     """`temperature` keeps the learner's choice of genre; `stacked` may correct it."""
     description: str = ""
+    all_forms: bool = False
+    """If true, HTML and text share one learner, which also sees pages cut down as users do."""
+    wall_filter: Block | None = None
+    """A featurizer that withholds the genre from walls, for labels that have no `none` to learn."""
 
     def adding(self, *featurizers: str) -> "Method":
         """With these featurizers in every head that can use them."""
@@ -40,7 +46,10 @@ class Method:
         return replace(self, blocks=list(blocks.values()))
 
     def dropping(self, *featurizers: str) -> "Method":
-        return replace(self, blocks=[b for b in self.blocks if b.featurizer not in featurizers])
+        blocks = [block for block in self.blocks if block.featurizer not in featurizers]
+        if self.wall_filter and self.wall_filter.featurizer in featurizers:
+            return replace(self, blocks=blocks, wall_filter=None)
+        return replace(self, blocks=blocks)
 
     def setting(self, component: str, **settings: Any) -> "Method":
         """With other settings for one featurizer, or for the learner."""

@@ -1,27 +1,33 @@
 """The `evaluate` command."""
 
 from dataclasses import dataclass
+from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from genre_rerank import Method, ModelError, Page, Registry
-from genre_rerank_tools.cli.lessons import PatternFile, Recipe, read_examples
+from genre_rerank import Method, ModelError, Page, Registry, Result
+from genre_rerank_tools import Entry
+from genre_rerank_tools.cli.labelled import PatternFile, corpus_of, labelled_entries
+from genre_rerank_tools.cli.method_options import MethodOptions
 from genre_rerank_tools.cli.options import AsJson, Sources, Work
 from genre_rerank_tools.cli.tally import Tally
 from genre_rerank_tools.cli.terminal import plain, print_json, print_table, say
 from genre_rerank_tools.extras import require_extra
+from genre_rerank_tools.workers.classifier import as_result
+from genre_rerank_tools.workers.tasks import classify_entries
 
 if TYPE_CHECKING:
-    from genre_rerank.learning import Corpus
+    from genre_rerank.learning import Corpus, Evaluation
     from genre_rerank_tools.findings import Findings
 
 FOLDS = 5
 
 
 @dataclass
-class Trial:
+class Test:
     folds: Annotated[int | None, Option(min=2, help="Cross-validate, and use no model.")] = None
     split: Annotated[Literal["site", "page"], Option(help="What a fold keeps together.")] = "site"
     text_only: Annotated[bool, Option("--text-only", help="Judge by URL, title and text.")] = False
@@ -39,17 +45,15 @@ class Trial:
 
 def evaluate(
     sources: Sources,
-    trial: Trial,
-    recipe: Recipe,
+    test: Test,
+    options: MethodOptions,
     work: Work,
     patterns: PatternFile = None,
     report: Annotated[Path | None, Option(help="Also write an HTML report.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Measure a model on labelled pages, or a method by cross-validation."""
-    from genre_rerank.learning import Corpus
-
-    folded = bool(trial.folds or trial.ablate or trial.features or recipe != Recipe())
+    folded = bool(test.folds or test.ablate or test.features or options != MethodOptions())
     if folded and work.model:
         raise ModelError(
             "--model measures a trained model; it does not go with --folds or a method"
@@ -59,65 +63,87 @@ def evaluate(
         if not report.parent.is_dir():
             raise ModelError(f"cannot write the report: there is no folder {report.parent}")
     registry = Registry()
-    method = recipe.resolve(registry, bool(patterns)) if folded else None
-    examples, tally = read_examples(sources, patterns, work)
-    corpus = Corpus(examples)
+    method = options.resolve(registry, bool(patterns)) if folded else None
+    entries, tally = labelled_entries(sources, patterns)
+    corpus = corpus_of(entries, work)
     if method:
-        findings = _of_method(corpus, method, registry, recipe, trial)
+        findings = _of_method(corpus, method, registry, options, test, tally)
     else:
-        findings = _of_model(corpus, work, trial, tally)
+        findings = _of_model(corpus, entries, work, test, tally)
     _show(findings, report, as_json)
     tally.finish()
 
 
-def _of_model(corpus: "Corpus", work: Work, trial: Trial, tally: Tally) -> "Findings":
-    from genre_rerank import learning
+def _of_model(
+    corpus: "Corpus", entries: list[Entry], work: Work, test: Test, tally: Tally
+) -> "Findings":
     from genre_rerank_tools.findings import Findings
 
     with work.classifier() as classifier:
-        results = list(classifier.classify(trial.stripped(e.page) for e in corpus.examples))
-    for example, result in zip(corpus.examples, results, strict=True):
-        tally.revise(example.page.id, result)
+        outcomes = classifier.map(partial(classify_entries, view=test.stripped), entries)
+        results = [as_result(outcome) for _, outcome in outcomes]
+    _recount(tally, corpus, results)
     setting = f"The model {work.model}" if work.model else "The bundled model"
-    return Findings(
-        f"{setting} on {len(corpus):,} pages{trial}", learning.evaluate(corpus, results)
-    )
+    return Findings(f"{setting} on {tally.done:,} pages{test}", _evaluation(corpus, results))
 
 
 def _of_method(
-    corpus: "Corpus", method: Method, registry: Registry, recipe: Recipe, trial: Trial
+    corpus: "Corpus",
+    method: Method,
+    registry: Registry,
+    options: MethodOptions,
+    test: Test,
+    tally: Tally,
 ) -> "Findings":
     from genre_rerank import learning
     from genre_rerank_tools.findings import Findings
 
-    folds, vocabulary = trial.folds or FOLDS, recipe.vocabulary_model()
+    folds, vocabulary = test.folds or FOLDS, options.vocabulary_model()
 
-    def measure(variant: Method) -> learning.Evaluation:
+    def held_out(variant: Method) -> list[Result]:
         left_out = [block.featurizer for block in method.blocks if block not in variant.blocks]
         say(f"training {folds} models" + "".join(f" without {name}" for name in left_out))
-        results = learning.cross_validate(
+        return learning.cross_validate(
             corpus,
             variant,
             registry=registry,
             folds=folds,
-            split=trial.split,
-            seed=recipe.seed,
+            split=test.split,
+            seed=options.seed,
             vocabulary=vocabulary,
-            text_only=trial.text_only,
-            hide_url=trial.no_url,
+            text_only=test.text_only,
+            hide_url=test.no_url,
         )
-        return learning.evaluate(corpus, results)
 
-    whole = measure(method)
+    results = held_out(method)
+    _recount(tally, corpus, results)
+    whole = _evaluation(corpus, results)
     setting = (
-        f"The method {method.name} on {len(corpus):,} pages, {folds} folds by {trial.split}{trial}"
+        f"The method {method.name} on {tally.done:,} pages, {folds} folds by {test.split}{test}"
     )
-    appraised = [b.featurizer for b in method.blocks] if trial.ablate else recipe.featurizer or []
-    if not (appraised or trial.features):
+    ablated = [b.featurizer for b in method.blocks] if test.ablate else options.featurizer or []
+    if not (ablated or test.features):
         return Findings(setting, whole)
-    appraiser = learning.Appraiser(corpus, method, registry, trial.text_only)
-    worths = appraiser.featurizers(appraised, whole, measure)
-    return Findings(setting, whole, worths, appraiser.features(trial.features))
+    ablation = learning.Ablation(corpus, method, registry, test.text_only)
+    gains = ablation.featurizers(ablated, whole, lambda rest: _evaluation(corpus, held_out(rest)))
+    return Findings(setting, whole, gains, ablation.features(test.features))
+
+
+def _recount(tally: Tally, corpus: "Corpus", results: list[Result]) -> None:
+    for example, result in zip(corpus.examples, results, strict=True):
+        tally.revise(example.page.id, result)
+
+
+def _evaluation(corpus: "Corpus", results: list[Result]) -> "Evaluation":
+    """A page that could not be read has been named, and is no error of the model's."""
+    from genre_rerank import learning
+
+    read = [not result.failed for result in results]
+    if not any(read):
+        raise ModelError("none of the labelled pages can be read")
+    return learning.evaluate(
+        learning.Corpus(compress(corpus.examples, read)), [*compress(results, read)]
+    )
 
 
 def _show(findings: "Findings", report: Path | None, as_json: bool) -> None:

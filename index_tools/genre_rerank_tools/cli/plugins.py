@@ -7,7 +7,7 @@ import typer
 from genre_rerank import Method, Registry
 from genre_rerank_tools.cli.options import PluginFiles, use_plugins
 from genre_rerank_tools.cli.terminal import print_table, say
-from genre_rerank_tools.scaffold import write_plugin
+from genre_rerank_tools.scaffold.writing import write_plugin
 
 app = typer.Typer(rich_markup_mode=None)
 

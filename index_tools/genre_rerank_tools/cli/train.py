@@ -7,20 +7,30 @@ from zipfile import is_zipfile
 
 from typer import Option
 
-from genre_rerank import GenreModel, ModelError, Registry, Result
-from genre_rerank_tools.cli.lessons import PatternFile, Recipe, read_examples
+from genre_rerank import GenreModel, ModelError, Registry, Result, read_glossary
+from genre_rerank_tools.cli.labelled import PatternFile, corpus_of, labelled_entries
+from genre_rerank_tools.cli.method_options import MethodOptions
 from genre_rerank_tools.cli.options import OptionalSources, Sources, Work, many
 from genre_rerank_tools.cli.tally import Tally
-from genre_rerank_tools.cli.terminal import say
+from genre_rerank_tools.cli.terminal import counted, say
+from genre_rerank_tools.sources.url_patterns import read_patterns
 
 if TYPE_CHECKING:
     from genre_rerank.learning import Example
 
 Out = Annotated[Path, Option(help="The model file to write.")]
+GlossaryFile = Annotated[
+    Path | None, Option(help="A TOML file of descriptions, aliases and query cues for your genres.")
+]
 
 
 def train(
-    sources: Sources, out: Out, recipe: Recipe, work: Work, patterns: PatternFile = None
+    sources: Sources,
+    out: Out,
+    options: MethodOptions,
+    work: Work,
+    patterns: PatternFile = None,
+    glossary: GlossaryFile = None,
 ) -> None:
     """Train a model on labelled pages."""
     from genre_rerank import learning
@@ -28,16 +38,18 @@ def train(
     if work.model:
         raise ModelError("train starts afresh; to build on a model, use `genre-rerank extend`")
     _require_room(out)
-    registry, vocabulary = Registry(), recipe.vocabulary_model()
-    method = recipe.resolve(registry, labels_from_urls=bool(patterns))
-    examples, tally = read_examples(sources, patterns, work)
-    say(f"training on {len(examples):,} pages")
+    registry, vocabulary = Registry(), options.vocabulary_model()
+    method = options.resolve(registry, labels_from_urls=bool(patterns))
+    meanings = read_glossary(glossary) if glossary else None
+    entries, tally = labelled_entries(sources, patterns)
+    say(f"training on {counted(len(entries), 'page')}")
     model = learning.train(
-        examples,
+        corpus_of(entries, work),
         method,
         registry=registry,
-        seed=recipe.seed,
+        seed=options.seed,
         vocabulary=vocabulary,
+        glossary=meanings,
         on_unused=partial(_unused, tally),
     )
     _save(model, out)
@@ -48,26 +60,37 @@ def extend(
     out: Out,
     work: Work,
     sources: OptionalSources = None,
-    patterns: PatternFile = None,
+    rules: Annotated[
+        Path | None, Option(help="Decide genres by URL, with lines like: docs.acme.com/* manual")
+    ] = None,
     mapping: Annotated[
         list[str] | None, many("YOURS=GENRE[,GENRE]", "Rename or merge genres.", "--map")
     ] = None,
+    patterns: PatternFile = None,
+    glossary: GlossaryFile = None,
 ) -> None:
-    """Add the genres of some labelled pages to a model, or map your names onto its genres."""
+    """Correct a model, give it rules, add genres to it, or rename the ones it has."""
     from genre_rerank import learning
 
     _require_room(out)
+    if patterns and not sources:
+        raise ModelError("--patterns labels the pages of a source; for rules, use --rules")
     base, rename = GenreModel.load(work.model), _renaming(mapping or [])
-    if not sources:
-        _save(learning.extend(base, rename=rename), out)
-        return
-    examples, tally = read_examples(sources, patterns, work)
-    unused = partial(_unused, tally)
+    url_rules = read_patterns(rules).rules if rules else None
+    meanings = read_glossary(glossary) if glossary else None
+    entries, tally = labelled_entries(sources, patterns) if sources else ([], Tally(lambda: None))
     model = learning.extend(
-        base, examples, rename=rename, hide_url=bool(patterns), on_unused=unused
+        base,
+        corpus_of(entries, work) if entries else (),
+        rename=rename,
+        rules=url_rules,
+        glossary=meanings,
+        hide_url=bool(patterns),
+        on_unused=partial(_unused, tally),
     )
     _save(model, out)
-    tally.finish()
+    if sources:
+        tally.finish()
 
 
 def _renaming(mapping: list[str]) -> dict[str, str]:
@@ -90,11 +113,16 @@ def _require_room(out: Path) -> None:
 
 
 def _unused(tally: Tally, example: "Example", result: Result) -> None:
-    tally.revise(example.page.id, result)
-    if not result.failed:
-        say(f"not trained on: {example.page.id}: {result.error}")
+    tally.done -= 1
+    if result.failed:
+        tally.fail(example.page.id, result.error)
+    else:
+        tally.skip(example.page.id, str(result.error))
 
 
 def _save(model: GenreModel, out: Path) -> None:
     model.save(out)
-    say(f"wrote {out}, with the genres {model.palette}")
+    corrections = {page for head in model.heads.values() for page in head.corrections.ids}
+    counts = {"correction": len(corrections), "rule": len(model.rules.rules)}
+    own = "".join(f"{counted(count, noun)}, " for noun, count in counts.items() if count)
+    say(f"wrote {out}, with {own}{'and ' * bool(own)}the genres {model.palette}")

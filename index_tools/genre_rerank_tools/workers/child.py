@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from genre_rerank import GenreRerankError, describe
+from genre_rerank import GenreRerankError, PluginError, describe
 
 
 def main() -> None:
@@ -30,6 +30,7 @@ def main() -> None:
             try:
                 outcomes = task(state, items)
             except Exception as error:
-                outcomes = GenreRerankError(describe(error))
+                kind = PluginError if isinstance(error, PluginError) else GenreRerankError
+                outcomes = kind(describe(error))
             reply(outcomes)
     os._exit(0)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from genre_rerank import GenreRerankError
+from genre_rerank import GenreRerankError, ModelError
 
 MEMORY_LIMIT = 1_000_000_000  # beyond what the process held when it was ready
 _GRACE = 0.1  # no page does harm in less
@@ -84,13 +84,13 @@ class Worker:
             _memory(process.pid)  # psutil loads while the child does
             greeting = self._receive()
         except (EOFError, OSError):
-            greeting = GenreRerankError("a worker process died as it started")
+            greeting = ModelError("a worker process died as it started")
         if isinstance(greeting, GenreRerankError):
             self._stop()
             raise greeting
         if self._identities - {greeting}:
             self._stop()
-            raise GenreRerankError("the model file changed during the run; run again")
+            raise ModelError("the model file changed during the run; run again")
         self._identities.add(greeting)
         self._resting_memory = _memory(process.pid)
 

@@ -34,7 +34,7 @@ def local_maxima(glue: Mapping[str, float]) -> list[str]:
 
 def commonest(text: str, per_length: int) -> tuple[list[str], dict[str, float]]:
     """The candidates, and the probability of each one and of all its parts."""
-    hashed = HashedNgrams(code_points(text), 1, max(LENGTHS))
+    hashed = HashedNgrams([code_points(text)], 1, max(LENGTHS))
     candidates, tables = [], {}
     for length, keys in hashed.by_length():
         # Sorted with their positions, so that each distinct key can be spelt out again.
@@ -55,5 +55,5 @@ def commonest(text: str, per_length: int) -> tuple[list[str], dict[str, float]]:
 
 def keys_of(grams: list[str], length: int) -> Ints:
     """The hash of each of some n-grams of one length."""
-    [(_, keys)] = HashedNgrams(code_points("".join(grams)), length, length).by_length()
+    [(_, keys)] = HashedNgrams([code_points("".join(grams))], length, length).by_length()
     return keys[::length]

@@ -1,22 +1,23 @@
 """Templates name their parts in English whatever the page's language: `post`, `price`, `byline`."""
 
 from genre_rerank import Featurizer, Page, hookimpl
-from genre_rerank_plugins.hashing import HashedWords, HashingFeaturizer
+from genre_rerank_plugins.hashing import WordFeaturizer
 
 
-class ClassNames(HashingFeaturizer):
+class ClassNames(WordFeaturizer):
     """The words in class names and ids."""
 
     name = "class-names"
     needs_html = True
+    is_prose = False
 
-    def hashed(self, page: Page) -> HashedWords:
+    def prepare(self, page: Page) -> str:
         names = [node.id or "" for node in page.main.root.css("[id]")[:200]]
         ancestor = page.main.original.parent
         while ancestor and ancestor.is_element_node:  # `<body class="single-product">`
             names.append(ancestor.attrs.sget("class"))
             ancestor = ancestor.parent
-        return HashedWords(" ".join([*names, *page.main.classes]), marks=False)
+        return " ".join([*names, *page.main.classes])
 
 
 @hookimpl

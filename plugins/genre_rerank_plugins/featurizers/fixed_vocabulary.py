@@ -23,13 +23,13 @@ class DominantNgrams(Featurizer):
         self.state = {"keys": np.unique(np.concatenate(keys))}
 
     def __call__(self, page: Page) -> SparseRow:
-        return _in_vocabulary(self._hashed(page).row(), self)
+        return _in_vocabulary(self._hashed(page).rows()[0], self)
 
     def names(self, page: Page) -> dict[int, str]:
         return self._hashed(page).names()
 
     def _hashed(self, page: Page) -> HashedNgrams:
-        return HashedNgrams(code_points(_text(page)), min(LENGTHS), max(LENGTHS))
+        return HashedNgrams([code_points(_text(page))], min(LENGTHS), max(LENGTHS))
 
 
 class FrequentWords(Featurizer):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from genre_rerank import Featurizer, Ints, Page, hookimpl
-from genre_rerank_plugins.hashing import HashedNgrams, HashingFeaturizer, code_points
+from genre_rerank_plugins.hashing import NgramFeaturizer, code_points
 
 
 def _shape_table() -> Ints:
@@ -23,18 +23,18 @@ def _shape_table() -> Ints:
 _SHAPES = _shape_table()
 
 
-class Shapes(HashingFeaturizer):
+class Shapes(NgramFeaturizer):
     """Patterns of capitals, numbers and punctuation in the main text."""
 
     name = "shapes"
-    defaults = {"characters": 5000}
+    defaults = {"shortest": 2, "longest": 5, "characters": 5000}
 
-    def hashed(self, page: Page) -> HashedNgrams:
+    def prepare(self, page: Page) -> Ints:
         shapes = _SHAPES.take(
             code_points(page.main_text[: self.settings["characters"]]), mode="clip"
         )
         shapes = _without_repeats(shapes)
-        return HashedNgrams(_without_repeats(shapes.compress(shapes != ord(" "))), 2, 5)
+        return _without_repeats(shapes.compress(shapes != ord(" ")))
 
 
 def _without_repeats(codes: Ints) -> Ints:

@@ -1,16 +1,16 @@
 """Titles follow their genre's habits: a question, a model number, a date, a count."""
 
 from genre_rerank import Featurizer, Page, hookimpl
-from genre_rerank_plugins.hashing import HashedWords, HashingFeaturizer
+from genre_rerank_plugins.hashing import WordFeaturizer
 
 
-class Title(HashingFeaturizer):
+class Title(WordFeaturizer):
     """Words, and pairs of words, of the title."""
 
     name = "title"
 
-    def hashed(self, page: Page) -> HashedWords:
-        return HashedWords(page.title, pairs=True)
+    def prepare(self, page: Page) -> str:
+        return page.title
 
 
 @hookimpl

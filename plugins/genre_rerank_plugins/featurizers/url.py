@@ -2,8 +2,8 @@
 
 import re
 
-from genre_rerank import Featurizer, Page, featurizer, hookimpl
-from genre_rerank_plugins.hashing import HashedNgrams, HashingFeaturizer, code_points
+from genre_rerank import Featurizer, Ints, Page, featurizer, hookimpl
+from genre_rerank_plugins.hashing import NgramFeaturizer, code_points
 
 MAX_LENGTH = 300
 _PARTS = re.compile(r"(?:\w+://)?(?:[^/?#]*@)?(?:www\.)?([^/?#:]*)(?::\d*)?([^?#]*)(\?[^#]*)?")
@@ -46,16 +46,27 @@ def _shape(segment: str) -> str:
     return f"{segment[0] * (segment[0] in '~@')}{name}{'.a' * ('.' in segment)}"
 
 
-class UrlNgrams(HashingFeaturizer):
+class UrlNgrams(NgramFeaturizer):
     """Character n-grams of the URL, which find `forum` in `kettleforums.net`."""
 
     name = "url-ngrams"
     needs_url = True
 
-    def hashed(self, page: Page) -> HashedNgrams:
-        return HashedNgrams(code_points(f"{''.join(_parts(page.url))}$"), 3, 5)
+    def prepare(self, page: Page) -> Ints:
+        return code_points(f"{''.join(_parts(page.url))}$")
+
+
+class PathNgrams(NgramFeaturizer):
+    """Character n-grams of the URL without its host, which says more of the site than the page."""
+
+    name = "path-ngrams"
+    needs_url = True
+
+    def prepare(self, page: Page) -> Ints:
+        _, *after_host = _parts(page.url)
+        return code_points(f"^{''.join(after_host)}$" if page.url else "")
 
 
 @hookimpl
 def register_featurizers() -> list[type[Featurizer]]:
-    return [url, UrlNgrams]
+    return [url, UrlNgrams, PathNgrams]

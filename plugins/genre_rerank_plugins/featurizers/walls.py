@@ -2,7 +2,7 @@
 
 import re
 
-from genre_rerank import Featurizer, NoGenre, Page, featurizer, hookimpl
+from genre_rerank import Featurizer, NoGenre, Page, hookimpl
 
 # A wall says little; a long page that uses these words is about them.
 MAX_TEXT = 2000
@@ -43,18 +43,24 @@ _PASSWORD = re.compile(
 _CHROME = re.compile(r"\s[|\-–—·:]\s")
 
 
-@featurizer("walls")
-def walls(page: Page) -> list[str]:
+class Walls(Featurizer):
     """No features. It withholds the genre from logins, errors, and cookie and bot walls."""
-    if len(page.main_text) <= MAX_TEXT and (wall := _wall(page)):
-        raise NoGenre(wall)
-    return []
+
+    name = "walls"
+    defaults = {"most_under_a_heading": MAX_TEXT}  # characters; with more, a heading proves nothing
+
+    def __call__(self, page: Page) -> list[str]:
+        length = len(page.main_text)
+        trusts_headings = length <= self.settings["most_under_a_heading"]
+        if length <= MAX_TEXT and (wall := _wall(page, trusts_headings)):
+            raise NoGenre(wall)
+        return []
 
 
-def _wall(page: Page) -> str | None:
+def _wall(page: Page, trusts_headings: bool) -> str | None:
     text = " ".join(page.main_text.lower().split())
     first_line = page.main.runs[0] if page.has_html else page.main_text[:100].partition("\n")[0]
-    headings = [*_CHROME.split(page.title.lower()), first_line.lower()]
+    headings = [*_CHROME.split(page.title.lower()), first_line.lower()] * trusts_headings
     for wall, pattern in _PATTERNS.items():
         # "Page not found" is a wall; "Why do I get page not found after moving my blog?" is not.
         announced = any(_share(pattern, heading) > SHARE_OF_HEADING for heading in headings)
@@ -79,4 +85,4 @@ def _asks_password(page: Page, text: str) -> bool:
 
 @hookimpl
 def register_featurizers() -> list[type[Featurizer]]:
-    return [walls]
+    return [Walls]

@@ -1,10 +1,10 @@
 """Character n-grams hashed with array operations, making no strings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from genre_rerank import Ints, SparseRow
+from genre_rerank import Ints, SparseRows
 
 _MULTIPLIER = np.uint32(0x9E3779B1)
 
@@ -14,11 +14,21 @@ def code_points(text: str) -> Ints:
 
 
 class HashedNgrams:
-    def __init__(self, codes: Ints, shortest: int, longest: int) -> None:
-        self._codes, self._shortest, self._longest = codes, shortest, longest
+    """The n-grams of a batch of texts, each given as its code points."""
 
-    def row(self) -> SparseRow:
-        return SparseRow.count(np.concatenate([keys for _, keys in self.by_length()]))
+    def __init__(self, texts: Sequence[Ints], shortest: int, longest: int) -> None:
+        self._codes, self._sizes = np.concatenate(texts), [len(text) for text in texts]
+        self._shortest, self._longest = shortest, longest
+
+    def rows(self) -> SparseRows:
+        texts = len(self._sizes)
+        owner_at = np.arange(texts).repeat(self._sizes)
+        keys, owners = [], []
+        for length, ngrams in self.by_length():
+            first, last = owner_at[: len(ngrams)], owner_at[length - 1 :]
+            keys.append(ngrams)
+            owners.append(np.where(first == last, first, texts))
+        return SparseRows.count(np.concatenate(keys), np.concatenate(owners), texts)
 
     def names(self) -> dict[int, str]:
         text = "".join(map(chr, self._codes.tolist()))

@@ -1,8 +1,12 @@
 """Splits long text into words and hashes them with array operations, making no strings."""
 
+from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate
+
 import numpy as np
 
-from genre_rerank import Ints, SparseRow
+from genre_rerank import Ints, SparseRows
 from genre_rerank_plugins.hashing.ngrams import code_points
 
 MAX_CHARACTERS = 1 << 15
@@ -21,11 +25,15 @@ def _character_kinds() -> Ints:
     return kinds
 
 
-def _powers(base: int) -> Ints:
-    return np.cumprod(np.full(MAX_CHARACTERS, base, np.uint32), dtype=np.uint32)
+@cache
+def _powers(bits: int) -> tuple[Ints, Ints]:
+    """The first 2**bits powers of the base, and their inverses."""
+    bases = _BASE, pow(_BASE, -1, 1 << 32)
+    powers, inverses = (np.full(1 << bits, b, np.uint32).cumprod(dtype=np.uint32) for b in bases)
+    return powers, inverses
 
 
-_KINDS, _POWERS, _INVERSES = _character_kinds(), _powers(_BASE), _powers(pow(_BASE, -1, 1 << 32))
+_KINDS = _character_kinds()
 
 
 class HashedWords:
@@ -34,8 +42,10 @@ class HashedWords:
     With `marks` off, only words are kept. With `pairs` on, so is each pair of neighbours.
     """
 
-    def __init__(self, text: str, *, marks: bool = True, pairs: bool = False) -> None:
-        self._text, self._pairs = text[:MAX_CHARACTERS].lower()[:MAX_CHARACTERS], pairs
+    def __init__(self, texts: Sequence[str], *, marks: bool = True, pairs: bool = False) -> None:
+        texts = [text[:MAX_CHARACTERS].lower()[:MAX_CHARACTERS] for text in texts]
+        self._text, self._pairs = " ".join(texts), pairs
+        self._offsets = [0, *accumulate(len(text) + 1 for text in texts)]
         codes = code_points(self._text)
         kinds = _KINDS.take(codes, mode="clip")
         edges = np.ones(len(codes) + 1, bool)
@@ -45,16 +55,23 @@ class HashedWords:
         [kept] = (kind != _SPACE if marks else kind == _LETTER).nonzero()
         self._starts, self._stops = bounds.take(kept), bounds.take(kept + 1)
         # A word's polynomial hash is a difference of prefix sums, shifted back to its start.
+        powers, inverses = _powers(len(codes).bit_length())
         sums = np.zeros(len(codes) + 1, np.uint32)
-        np.cumsum(codes * _POWERS[: len(codes)], out=sums[1:])
-        keys = (sums.take(self._stops) - sums.take(self._starts)) * _INVERSES.take(self._starts)
+        np.cumsum(codes * powers[: len(codes)], out=sums[1:])
+        keys = (sums.take(self._stops) - sums.take(self._starts)) * inverses.take(self._starts)
         if marks:
             [numbers] = (kind.take(kept) == _DIGIT).nonzero()
             keys[numbers] = np.minimum(self._stops[numbers] - self._starts[numbers], 8)
         self.keys: Ints = np.concatenate([keys, _mixed(keys[:-1]) + keys[1:]]) if pairs else keys
 
-    def row(self) -> SparseRow:
-        return SparseRow.count(self.keys)
+    def rows(self) -> SparseRows:
+        texts, firsts = len(self._offsets) - 1, self._starts.searchsorted(self._offsets)
+        owners = np.arange(texts).repeat(firsts[1:] - firsts[:-1])
+        if self._pairs:  # a pair that spans two texts belongs to neither
+            owners = np.concatenate(
+                [owners, np.where(owners[1:] == owners[:-1], owners[1:], texts)]
+            )
+        return SparseRows.count(self.keys, owners, texts)
 
     def names(self) -> dict[int, str]:
         starts, stops = self._starts.tolist(), self._stops.tolist()

@@ -1,4 +1,4 @@
-"""What each featurizer, and each feature, is worth."""
+"""What a method gains from each featurizer, and from each feature."""
 
 import time
 from collections.abc import Callable, Iterable
@@ -8,11 +8,11 @@ import numpy as np
 from scipy.special import xlogy
 
 from genre_rerank.arrays import Floats, Mask
-from genre_rerank.learning.corpus import Corpus, View
+from genre_rerank.learning.corpus import Corpus
+from genre_rerank.learning.forms import Form
 from genre_rerank.learning.metrics import Evaluation
-from genre_rerank.learning.training import Trainer
-from genre_rerank.pages.page import Page
-from genre_rerank.plugin_api.calls import extract
+from genre_rerank.learning.trainer import Trainer
+from genre_rerank.plugin_api.calls import extract, prepare
 from genre_rerank.plugin_api.featurizer import Featurizer
 from genre_rerank.plugin_api.method import Method
 from genre_rerank.plugin_api.registry import Registry
@@ -37,7 +37,7 @@ class FeatureGain:
     bits: float
 
 
-class Appraiser:
+class Ablation:
     """Describes a method on a whole corpus. Nothing here is used to score a held-out page."""
 
     def __init__(
@@ -48,23 +48,26 @@ class Appraiser:
         text_only: bool = False,
     ) -> None:
         self._corpus, self._method = corpus, method
-        trainer = Trainer(corpus, method, registry or Registry())
-        self._view = View(trainer.forms()[-1 if text_only else 0])
-        fitted = trainer.training_set(np.arange(len(corpus)), self._view.form)
-        self._vectorizer, self._data, readings = fitted
-        self._rows = np.array(list(readings))
+        trainer = Trainer(corpus, method, registry)
+        self._form = Form(trainer.media[-1 if text_only else 0])
+        self._vectorizer, data, samples, chosen = trainer.encoded(
+            np.arange(len(corpus)), [self._form.medium]
+        )
+        listing = [samples.listing[sample] for sample in chosen]
+        whole = np.array([sample.form == self._form for sample in listing])
+        self._data, self._rows = data.subset(whole), np.array([s.row for s in listing])[whole]
 
     def featurizers(
         self, names: Iterable[str], whole: Evaluation, measure: Callable[[Method], Evaluation]
     ) -> list[FeaturizerWorth]:
         """Leave each out in turn. `whole` is what `measure` gave for the method as it is."""
-        used, worths = {f.name: f for f in self._vectorizer.featurizers}, []
+        used, gains = {f.name: f for f in self._vectorizer.featurizers}, []
         for name in (name for name in names if name in used and len(used) > 1):
             rest = measure(self._method.dropping(name))
             pairs = (whole.accuracy, rest.accuracy), (whole.macro_f1, rest.macro_f1)
             accuracy, f1 = (a.value - b.value if a and b else 0.0 for a, b in pairs)
-            worths.append(FeaturizerWorth(name, accuracy, f1, self._milliseconds(used[name])))
-        return worths
+            gains.append(FeaturizerWorth(name, accuracy, f1, self._milliseconds(used[name])))
+        return gains
 
     def features(self, count: int) -> list[FeatureGain]:
         """The features with the greatest information gain about the genre."""
@@ -89,21 +92,21 @@ class Appraiser:
         key = int(
             vectorizer.encoders[block].keys[column - vectorizer.blocks[featurizer.name].start]
         )
-        pages = self._corpus.pages(self._rows[having][:20], self._view)
+        pages = self._corpus.pages(self._rows[having][:20], self._form)
         names = (featurizer.names(page).get(key) for page in pages)
         return FeatureGain(featurizer.name, next(filter(None, names), f"key {key}"), float(bits))
 
     def _milliseconds(self, featurizer: Featurizer) -> float:
         rows = self._rows[:: max(1, len(self._rows) // PAGES_TIMED)]
-        pages = self._corpus.pages(rows, self._view)
-        return 1000 * float(np.mean([_seconds(featurizer, page) for page in pages]))
-
-
-def _seconds(featurizer: Featurizer, page: Page) -> float:
-    page.main_text, page.title  # noqa: B018 - every model pays for these views
-    start = time.perf_counter()
-    extract(featurizer, page)
-    return time.perf_counter() - start
+        prepared, seconds = [], 0.0
+        for page in self._corpus.pages(rows, self._form):
+            page.main_text, page.title  # noqa: B018 - every model pays for these views
+            start = time.perf_counter()
+            prepared.append(prepare(featurizer, page))
+            seconds += time.perf_counter() - start
+        start = time.perf_counter()
+        extract(featurizer, prepared)
+        return 1000 * (seconds + time.perf_counter() - start) / len(rows)
 
 
 def _gain(table: Floats) -> Floats:

@@ -6,7 +6,7 @@ from string import Template
 
 from genre_rerank import PluginError, Registry
 
-TEMPLATES = Path(__file__).with_name("templates")
+TEMPLATES = Path(__file__).parent
 
 
 def write_plugin(name: str) -> Path:

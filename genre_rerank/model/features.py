@@ -1,0 +1,106 @@
+"""From pages to a table of their features: each page is read by itself, and the rest is batched."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from genre_rerank.arrays import Floats, Ints, Mask
+from genre_rerank.errors import NoGenre
+from genre_rerank.pages.page import Page
+from genre_rerank.plugin_api.calls import Extracted, extract, prepare, scaling_for
+from genre_rerank.plugin_api.featurizer import Featurizer
+from genre_rerank.plugin_api.method import Scaling
+from genre_rerank.plugin_api.rows import SparseRows
+
+TOO_LITTLE = "too little to judge"
+AMPLE_TEXT = 2500  # characters; a page with more is no easier to judge
+
+
+class Reading(NamedTuple):
+    """All that is kept of a page once its tree is freed."""
+
+    evidence: int
+    handicaps: tuple[float, ...]
+    prepared: dict[str, Any]
+    """By featurizer."""
+
+
+def read(page: Page, featurizers: Iterable[Featurizer], least_evidence: int = 1) -> Reading:
+    """Raises `PageError`, `NoGenre` or `PluginError`."""
+    # In bytes, which is fair to scripts that say much in a character. A title counts for little.
+    evidence = len(page.main_text[:1000].strip().encode()) + min(len(page.title), 40)
+    if evidence < least_evidence:
+        raise NoGenre(TOO_LITTLE)
+    shortness = max(0.0, 1 - len(page.main_text) / AMPLE_TEXT)
+    prepared = {featurizer.name: prepare(featurizer, page) for featurizer in featurizers}
+    return Reading(evidence, (not page.url, not page.title, shortness), prepared)
+
+
+@dataclass(frozen=True)
+class FeatureBlock:
+    """One featurizer's rows. A page that it was not given is not `present`, and has none."""
+
+    rows: SparseRows
+    present: Mask
+    scaling: Scaling
+
+    @classmethod
+    def of(cls, featurizer: Featurizer, readings: Sequence[Reading]) -> "FeatureBlock":
+        name = featurizer.name
+        present = np.array([name in reading.prepared for reading in readings], bool)
+        prepared = [reading.prepared[name] for reading in readings if name in reading.prepared]
+        rows, scaling = (_extract_each_once if featurizer.slow else extract)(featurizer, prepared)
+        if len(rows) < len(readings):
+            rows = SparseRows(rows.keys, rows.values, rows.edges[np.append(0, present.cumsum())])
+        return cls(rows, present, scaling)
+
+    @classmethod
+    def one_above_another(cls, blocks: Sequence["FeatureBlock"]) -> "FeatureBlock":
+        return cls(
+            SparseRows.one_above_another([block.rows for block in blocks]),
+            np.concatenate([block.present for block in blocks]),
+            scaling_for(block.scaling for block in blocks),
+        )
+
+    def take(self, rows: Ints) -> "FeatureBlock":
+        return FeatureBlock(self.rows.take(rows), self.present[rows], self.scaling)
+
+
+@dataclass(frozen=True)
+class FeatureTable:
+    evidence: Ints
+    """How much each page has to read."""
+    handicaps: Floats
+    """Pages by what makes one harder to judge, from 0 to 1: no URL, no title, a short text."""
+    blocks: dict[str, FeatureBlock]
+
+    @classmethod
+    def of(cls, featurizers: Iterable[Featurizer], readings: Sequence[Reading]) -> "FeatureTable":
+        return cls(
+            np.array([reading.evidence for reading in readings], int),
+            np.array([reading.handicaps for reading in readings], float).reshape(-1, 3),
+            {featurizer.name: FeatureBlock.of(featurizer, readings) for featurizer in featurizers},
+        )
+
+    @classmethod
+    def one_above_another(cls, tables: Sequence["FeatureTable"]) -> "FeatureTable":
+        """Empties the tables, a block at a time, so that a corpus is never held twice."""
+        blocks = {
+            name: FeatureBlock.one_above_another([table.blocks.pop(name) for table in tables])
+            for name in list(tables[0].blocks)
+        }
+        evidence = np.concatenate([table.evidence for table in tables])
+        return cls(evidence, np.concatenate([table.handicaps for table in tables]), blocks)
+
+    def take(self, rows: Ints) -> "FeatureTable":
+        blocks = {name: block.take(rows) for name, block in self.blocks.items()}
+        return FeatureTable(self.evidence[rows], self.handicaps[rows], blocks)
+
+
+def _extract_each_once(featurizer: Featurizer, prepared: Sequence[Any]) -> Extracted:
+    """In training, the forms of one page share the very object that was prepared from it."""
+    _, firsts, places = np.unique([id(each) for each in prepared], True, True)
+    rows, scaling = extract(featurizer, [prepared[first] for first in firsts])
+    return Extracted(rows.take(places), scaling)
