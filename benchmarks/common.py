@@ -1,6 +1,7 @@
 """What the benchmarks share: their data, their clocks and their tables."""
 
 import argparse
+import json
 import random
 import subprocess
 import sys
@@ -14,9 +15,12 @@ from typing import Any
 
 import psutil
 
-from genre_rerank.learning import Example, train
+from genre_rerank import Registry, Result, from_stored
+from genre_rerank.learning import Corpus, Example, cross_validate, train
 from genre_rerank_tools import read_sources
+from genre_rerank_tools.workers.sampling import in_workers
 
+WEB = ("labels.csv", "text-1.jsonl.gz", "text-2.jsonl.gz")
 MODERN = ("wcxb", "products", "forums-and-articles", "news")
 COMMAND = [sys.executable, "-m", "genre_rerank_tools"]
 train_quietly = partial(train, on_unused=lambda *_: None)
@@ -47,9 +51,35 @@ def passages(data: Path, length: int) -> Iterator[dict[str, str]]:
         yield {"url": f"{page.url}#{number}", "title": page.title, "text": text}
 
 
-def written(outcomes: Iterable[tuple[object, object]]) -> None:
-    """Drive a write to its end. A figure for an index with documents missing would be wrong."""
-    for _, refusal in outcomes:
+def web_examples(data: Path) -> list[Example]:
+    """The pages of the bundled model. Each is loaded when it is needed."""
+    entries = read_sources(data / "web" / name for name in WEB)
+    usable = (entry for entry in entries if not (entry.skipped or entry.failed))
+    return [Example(e.page, e.genres, e.site, e.subgenres, e.also, e.load) for e in usable]
+
+
+def held_out(data: Path, cache: Path | None = None) -> dict[str, Result]:
+    """Each web page's result, by id, from a model that never saw its site. Takes some minutes."""
+    if cache and cache.exists():
+        lines = map(json.loads, cache.read_text("utf-8").splitlines())
+        return {line["id"]: from_stored(line | {"label": line["genre"]}) for line in lines}
+    corpus = Corpus(web_examples(data), in_workers)
+    results = cross_validate(corpus, Registry().method("default"))
+    by_id = {
+        example.page.id: result for example, result in zip(corpus.examples, results, strict=True)
+    }
+    if cache:
+        lines = (
+            {"id": name, "genre": r.genre, "subgenre": r.subgenre, "scores": r.scores}
+            for name, r in by_id.items()
+        )
+        cache.write_text("".join(f"{json.dumps(line)}\n" for line in lines), "utf-8")
+    return by_id
+
+
+def written(refusals: Iterable[tuple[object, object]]) -> None:
+    """A figure for an index with documents missing would be wrong."""
+    for _, refusal in refusals:
         if refusal:
             sys.exit(f"a document was refused: {refusal}")
 

@@ -13,6 +13,7 @@ from genre_rerank.errors import (
 from genre_rerank.glossary import Meaning
 from genre_rerank.glossary_file import read_glossary
 from genre_rerank.inference.inferring import infer
+from genre_rerank.inference.matching import CueInferrer
 from genre_rerank.model.explaining import Explanation
 from genre_rerank.model.genre_model import GenreModel
 from genre_rerank.model.result import Result
@@ -61,6 +62,7 @@ __all__ = [
     "Block",
     "Classifies",
     "Content",
+    "CueInferrer",
     "Enricher",
     "Explanation",
     "Features",

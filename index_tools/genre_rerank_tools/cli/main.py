@@ -15,6 +15,7 @@ from typer.core import TyperGroup
 from genre_rerank import GenreRerankError
 from genre_rerank_tools.cli import (
     classify,
+    compare,
     demo,
     diff,
     enrich,
@@ -54,7 +55,7 @@ app = typer.Typer(
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Start": [demo.demo, classify.classify, genres.genres],
     "Add genres to an index": [index.index, enrich.enrich, status.status],
-    "Search": [search.search, rewrite.rewrite, serve.serve],
+    "Search": [search.search, rewrite.rewrite, compare.compare, serve.serve],
     "Make the model your own": [
         label.label,
         train.extend,
