@@ -21,10 +21,14 @@ ELASTICSEARCH = {
     "knn": {"knn": KNN},
     "knn with a filter": {"knn": KNN | {"filter": [EVEN]}},
     "knn in a nested field": {"knn": NESTED_KNN},
+    "knn, collapsed": {"knn": KNN, "collapse": {"field": "url"}},
     "two knn": {"knn": [KNN, NESTED_KNN | {"boost": 2}]},
     "knn and query": {"knn": KNN, "query": MATCH},
+    "knn, rescored": {"knn": KNN, "rescore": {"query": {"rescore_query": MATCH}}},
     "knn query": {"query": {"knn": KNN}},
-    "knn query in a bool": {"query": {"bool": {"should": [{"knn": KNN}]}}},
+    "knn query beside words": {
+        "query": {"bool": {"should": [{"knn": KNN}, {"match": {"text": "filler"}}]}}
+    },
     "nested knn query": {"query": {"nested": {"path": "passages", "query": {"knn": NESTED_KNN}}}},
     "standard retriever": {"retriever": {"standard": {"query": MATCH, "min_score": 0.001}}},
     "standard retriever of knn": {"retriever": {"standard": {"query": {"knn": KNN}}}},
@@ -54,13 +58,18 @@ def fill(server, vector_mapping, settings):
     """Pages whose vectors turn ever further from the query's."""
     mapping = to_mapping(PALETTE, "page_genre", {})
     passages = {"type": "nested", "properties": {"vector": vector_mapping}}
-    mapping["properties"] |= {"vector": vector_mapping, "passages": passages}
+    mapping["properties"] |= {
+        "vector": vector_mapping,
+        "passages": passages,
+        "url": {"type": "keyword"},
+    }
     server.request("PUT", server.index, body={"settings": settings, "mappings": mapping})
     lines = []
     for number in range(COUNT):
         vector = [math.cos(number / 40), math.sin(number / 40)]
         source = {
             "text": "kettle" + " filler" * (number % 7),
+            "url": f"https://example.org/{number}",
             "even": number % 2 == 0,
             "vector": vector,
             "passages": [{"vector": vector}],
