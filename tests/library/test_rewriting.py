@@ -94,6 +94,11 @@ def test_hybrid_stays_outermost_and_neural_is_filtered_within():
     assert body["min_score"] == 0.4
 
 
+def test_parts_that_are_none_are_absent():
+    body = {"query": MATCH, "knn": None, "retriever": None, "size": None, "min_score": None}
+    assert BOTH.apply(body) == BOTH.apply({"query": MATCH})
+
+
 def test_a_field_named_knn_is_no_vector_search():
     query = {"range": {"knn": {"gte": 1}}}
     assert rewritten(ONLY, "query", query) == query

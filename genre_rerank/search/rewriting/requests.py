@@ -21,6 +21,7 @@ def rewrite(request: Any, preference: Formula) -> Any:
     """A rewritten copy of a request body, or of a `Search` from either client's DSL."""
     body = _plain_copy(request)
     check_body(body)
+    body = {key: value for key, value in body.items() if value is not None}  # as the clients do
     _rewrite_body(body, preference)
     if not hasattr(request, "update_from_dict"):
         return body
