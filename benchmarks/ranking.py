@@ -34,7 +34,7 @@ class Benchmark:
         self._set, self._searcher = judged_set, own_searcher(index)
 
     def topic_alone(self) -> None:
-        self._table("Topic alone", self._set.topics, {"No preference": plain})
+        self._table("Topic alone", self._set.topics, {"No preference": plain}, "No preference")
 
     def topic_and_genre(self) -> None:
         plans: dict[str, Plan] = {
@@ -66,7 +66,7 @@ class Benchmark:
         self._table("A wrong preference", queries, plans, "No preference")
 
     def _table(
-        self, title: str, queries: list[JudgedQuery], plans: dict[str, Plan], baseline: str = ""
+        self, title: str, queries: list[JudgedQuery], plans: dict[str, Plan], baseline: str
     ) -> None:
         comparison, reported = Comparison(queries, self._searcher), self._set.held_back(queries)
         runs = {name: comparison.run(plan) for name, plan in plans.items()}
@@ -76,13 +76,13 @@ class Benchmark:
             return format(estimate(reported, values[held_back]), form)
 
         header = [title, f"nDCG@10, {len(reported)} held-back queries", "MRR@10"]
-        header += [f"nDCG@10 against: {baseline}", f"nDCG@10, all {len(queries)}"]
+        header += [f"nDCG@10 against {baseline}", f"nDCG@10, all {len(queries)}"]
         rows = (
             [
                 name,
                 with_interval(run.ndcg, ".3f"),
                 float(run.reciprocal_rank[held_back].mean()),
-                with_interval(run.ndcg - runs[baseline].ndcg, "+.3f") if baseline else "",
+                with_interval(run.ndcg - runs[baseline].ndcg, "+.3f") if name != baseline else "",
                 float(run.ndcg.mean()),
             ]
             for name, run in runs.items()

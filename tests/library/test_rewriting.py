@@ -46,6 +46,7 @@ def test_the_users_body_is_left_alone(body):
         ({"Query": MATCH}, "lower case"),
         ({"query": "kettle"}, "must be an object"),
         ({"query": MATCH, "size": "many"}, "whole number"),
+        ({"query": MATCH, "size": float("inf")}, "whole number"),
         ({"retriever": {"standard": "x"}}, "a retriever is"),
         ({"sort": [{"date": "desc"}]}, "sorts by a field"),
         ({"retriever": {"standard": {"sort": "date"}}}, "sorts by a field"),

@@ -52,7 +52,7 @@ def check_sort(sort: Any) -> None:
 def whole_number(options: Json, key: str, default: int) -> int:
     try:
         return int(options.get(key, default))
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise PreferenceError(f"`{key}` must be a whole number, not {options[key]!r}") from None
 
 

@@ -51,16 +51,12 @@ def compare(
 def _print_rows(report: "Report") -> None:
     gain = "gain (95% interval)"
     header = ["ranking", f"nDCG@{report.depth}", gain, f"MRR@{report.depth}", gain]
-    rows = [
-        [
-            row.ranking,
-            f"{row.ndcg:.3f}",
-            f"{row.ndcg_gain:+.3f}",
-            f"{row.mrr:.3f}",
-            f"{row.mrr_gain:+.3f}",
-        ]
-        for row in report.rows
-    ]
+    plain, *others = report.rows
+    rows = [[plain.ranking, f"{plain.ndcg:.3f}", "", f"{plain.mrr:.3f}", ""]]
+    for row in others:
+        ndcg = [f"{row.ndcg:.3f}", f"{row.ndcg_gain:+.3f}"]
+        mrr = [f"{row.mrr:.3f}", f"{row.mrr_gain:+.3f}"]
+        rows.append([row.ranking, *ndcg, *mrr])
     title = f"Queries: {report.queries:,}, of which {report.with_preference:,} with a preference"
     print_table(header, rows, title)
 

@@ -41,6 +41,7 @@ class Report:
     with_preference: int
     depth: int
     rows: list[Row]
+    """The first is for no preference."""
     gains: list[Change]
     """The queries that gain most at the strength given."""
     losses: list[Change]
