@@ -1,11 +1,13 @@
 """Training and evaluation. Importing this loads scikit-learn, which classifying never does."""
 
 from genre_rerank.learning.ablation import Ablation, FeatureGain, FeaturizerWorth
+from genre_rerank.learning.bootstrap import Estimate
 from genre_rerank.learning.corpus import Corpus
 from genre_rerank.learning.example import Example
 from genre_rerank.learning.extending import extend
+from genre_rerank.learning.figures import Figures, GenreFigures
 from genre_rerank.learning.folds import Split, cross_validate, folds_of
-from genre_rerank.learning.metrics import Estimate, Evaluation, evaluate
+from genre_rerank.learning.metrics import Evaluation, Mistake, evaluate
 from genre_rerank.learning.samples import Batch, Sampler, Samples
 from genre_rerank.learning.training import train
 
@@ -18,6 +20,9 @@ __all__ = [
     "Example",
     "FeatureGain",
     "FeaturizerWorth",
+    "Figures",
+    "GenreFigures",
+    "Mistake",
     "Sampler",
     "Samples",
     "Split",

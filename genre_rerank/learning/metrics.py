@@ -1,156 +1,84 @@
-"""How well results agree with labels. A page that got no genre counts as an error."""
+"""How well results agree with labels. No genre is right for the label `none`, and else an error."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from genre_rerank.arrays import Floats, Ints, Mask
+from genre_rerank.arrays import Mask
+from genre_rerank.learning.bootstrap import Bootstrap, Estimate
 from genre_rerank.learning.corpus import Corpus
+from genre_rerank.learning.figures import Figures, figures_of
+from genre_rerank.learning.grading import NO_GENRE, Grade, Grader
 from genre_rerank.learning.sites import site_numbers
 from genre_rerank.model.result import Result
+from genre_rerank.palette import Palette
 
-NO_GENRE = "(none)"
-RESAMPLES = 1000
-BINS = 10
-ERRORS_KEPT = 25
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """A figure and its 95% interval, from resampling whole sites."""
-
-    value: float
-    low: float
-    high: float
-
-
-@dataclass(frozen=True)
-class GenreFigures:
-    pages: int
-    precision: Estimate
-    recall: Estimate
-    f1: Estimate
-
-
-@dataclass(frozen=True)
-class Bin:
-    pages: int
-    confidence: float
-    accuracy: float
+MISTAKES_KEPT = 25
 
 
 @dataclass(frozen=True)
 class Mistake:
     id: str
+    row: int
+    """The page's place in the corpus."""
     labels: tuple[str, ...]
     genres: tuple[str, ...]
     confidence: float
 
 
-@dataclass(frozen=True)
-class Evaluation:
-    """Figures over the `pages` whose labels the model knows; `confusion` covers all the pages."""
+@dataclass(frozen=True, kw_only=True)
+class Evaluation(Figures):
+    """The figures at the finest level that the labels and the model share."""
 
     pages: int
+    """How many have labels that the model knows."""
     no_genre: int
-    confusion: dict[str, dict[str, int]]
-    """Pages by label, then by the genre given."""
-    accuracy: Estimate | None = None
-    """With several labels, the share of pages whose genres are all right."""
-    macro_f1: Estimate | None = None
-    micro_f1: Estimate | None = None
-    calibration_error: float | None = None
-    genres: dict[str, GenreFigures] | None = None
-    calibration: Sequence[Bin] = ()
-    mistakes: Sequence[Mistake] = ()
+    by_family: Figures
+    families: Mapping[str, tuple[str, ...]]
+    none_caught: Estimate | None
+    """Of the pages labelled `none`, the share that got no genre."""
+    real_pages_denied: Estimate | None
+    """Of the other pages, the share that got no genre."""
+    mistakes: Sequence[Mistake]
     """The most confident errors."""
 
 
-def evaluate(corpus: Corpus, results: Sequence[Result]) -> Evaluation:
-    spelling = {genre.casefold(): genre for result in results for genre in result.scores}
-    labels = [tuple(spelling.get(g.casefold(), g) for g in each) for each in corpus.labels]
-    genres = sorted(spelling.values()) or list(corpus.palette.genres)
-    confusion = _confusion(labels, results, genres)
-    rows = [i for i, each in enumerate(labels) if set(each) <= set(genres)]
-    no_genre = sum(not result.genres for result in results)
-    if not rows:
-        return Evaluation(0, no_genre, confusion)
+def evaluate(
+    corpus: Corpus, results: Sequence[Result], palette: Palette | None = None
+) -> Evaluation:
+    """`palette` is the model's. Without it, its families are read from the results and labels."""
+    grader = Grader(corpus, results, palette)
+    finest = grader.finest()
+    known = {
+        row: grade
+        for row, grade in enumerate(finest.grades)
+        if set(grade.labels).issubset(finest.names)
+    }
+    rows = list(known)
+    bootstrap = Bootstrap(site_numbers([corpus.sites[row] for row in rows])) if rows else None
+    denied = np.array([grade.is_denied for grade in known.values()], bool)
+    labelled_none = np.array([NO_GENRE in grade.labels for grade in known.values()], bool)
 
-    wanted = np.array([[genre in labels[i] for genre in genres] for i in rows])
-    given = np.array([[genre in results[i].genres for genre in genres] for i in rows])
-    right = (wanted == given).all(axis=1)
-    totals = _Resampler(site_numbers([corpus.sites[i] for i in rows]))
-    hits, true, guessed = totals(wanted & given), totals(wanted), totals(given)
-    precision, recall = _ratio(hits, guessed), _ratio(hits, true)
-    f1 = _ratio(2 * hits, true + guessed)
-    present = np.flatnonzero(wanted.any(axis=0))
-    judged = [i for i in rows if results[i].genres]
-    confidence = {i: max(results[i].scores.values()) for i in judged}
-    bins = _bins([*confidence.values()], [results[i].genre in labels[i] for i in judged])
-    wrong = [i for i in judged if set(results[i].genres) != set(labels[i])]
+    def share_denied(among: Mask) -> Estimate | None:
+        return bootstrap.share(denied, among) if bootstrap and among.any() else None
+
     return Evaluation(
+        **vars(figures_of(finest, rows, bootstrap)),
         pages=len(rows),
-        no_genre=no_genre,
-        confusion=confusion,
-        accuracy=_estimate(totals(right) / totals(np.ones_like(right))),
-        macro_f1=_estimate(f1.sum(axis=1, where=true > 0) / (true > 0).sum(axis=1)),
-        micro_f1=_estimate(_ratio(2 * hits.sum(axis=1), (true + guessed).sum(axis=1))),
-        calibration_error=sum(b.pages * abs(b.confidence - b.accuracy) / len(judged) for b in bins),
-        genres={
-            genres[g]: GenreFigures(
-                int(true[0, g]), *(_estimate(each[:, g]) for each in (precision, recall, f1))
-            )
-            for g in present
-        },
-        calibration=bins,
-        mistakes=[
-            Mistake(corpus.examples[i].page.id, labels[i], results[i].genres, confidence[i])
-            for i in sorted(wrong, key=lambda i: -confidence[i])[:ERRORS_KEPT]
-        ],
+        no_genre=sum(not result.genres for result in results),
+        by_family=figures_of(grader.by_family(), rows, bootstrap),
+        families=grader.palette.families,
+        none_caught=share_denied(labelled_none),
+        real_pages_denied=share_denied(~labelled_none),
+        mistakes=_mistakes(corpus, known),
     )
 
 
-class _Resampler:
-    """Sums values over the pages as they are (row 0), and over each bootstrap sample of sites."""
-
-    def __init__(self, sites: Ints) -> None:
-        self._sites, count = sites, int(sites.max()) + 1
-        draws = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), RESAMPLES)
-        self._draws = np.vstack([np.ones(count), draws])
-
-    def __call__(self, values: Mask) -> Floats:
-        by_site = np.zeros((self._draws.shape[1], *values.shape[1:]))
-        np.add.at(by_site, self._sites, values)
-        return np.asarray(self._draws @ by_site)
-
-
-def _ratio(part: Floats, whole: Floats) -> Floats:
-    return part / np.maximum(whole, 1)
-
-
-def _estimate(samples: Floats) -> Estimate:
-    return Estimate(float(samples[0]), *np.quantile(samples[1:], [0.025, 0.975]).tolist())
-
-
-def _bins(confidences: list[float], rights: list[bool]) -> list[Bin]:
-    confidence, right = np.array(confidences), np.array(rights)
-    place = np.minimum(confidence * BINS, BINS - 1).astype(int)
-    members = [place == each for each in np.unique(place)]
-    return [Bin(int(m.sum()), float(confidence[m].mean()), float(right[m].mean())) for m in members]
-
-
-def _confusion(
-    labels: list[tuple[str, ...]], results: Sequence[Result], genres: list[str]
-) -> dict[str, dict[str, int]]:
-    pairs = Counter(
-        (label, genre)
-        for each, result in zip(labels, results, strict=True)
-        for label in each
-        # With several labels, a genre that is right for one is no confusion for the others.
-        for genre in ([label] if label in result.genres else [result.genre or NO_GENRE])
-    )
-    columns = genres + [NO_GENRE] * any(not result.genres for result in results)
-    names = sorted({label for label, _ in pairs})
-    return {label: {genre: pairs[label, genre] for genre in columns} for label in names}
+def _mistakes(corpus: Corpus, grades: dict[int, Grade]) -> list[Mistake]:
+    mistakes = [
+        Mistake(corpus.examples[row].page.id, row, grade.labels, grade.given, grade.confidence)
+        for row, grade in grades.items()
+        if not (grade.is_right or grade.is_denied)
+    ]
+    return sorted(mistakes, key=lambda mistake: -mistake.confidence)[:MISTAKES_KEPT]

@@ -1,3 +1,4 @@
+import shutil
 import socket
 import subprocess
 import threading
@@ -6,7 +7,9 @@ from contextlib import contextmanager
 import pytest
 
 from genre_rerank_tools import Classifier, open_index
-from tests.support import COMMAND, document, store
+from tests.support import COMMAND, document, need, need_module, store
+
+QUIET = "--disable-background-networking --disable-component-update --disable-sync --no-first-run"
 
 
 @pytest.fixture(scope="session")
@@ -57,3 +60,13 @@ def small_index(tmp_path_factory):
     products = [document(f"product-{n}", "kettle kettle steel", "product") for n in range(2)]
     threads = [document(f"thread-{n}", "kettle leaks again", "forum") for n in range(2)]
     return store(open_index(tmp_path_factory.mktemp("small")), products + threads)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    need_module("playwright")
+    need(chromium := shutil.which("chromium"), "chromium on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET.split())

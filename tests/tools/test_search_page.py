@@ -1,6 +1,5 @@
 """The search page, in a real Chromium, over the embedded engine and over a server."""
 
-import shutil
 import socket
 
 import pytest
@@ -9,10 +8,9 @@ from genre_rerank import Palette, Preference, Result
 from genre_rerank_tools import Document, open_index
 from genre_rerank_tools.workers.classifier import ModelFacts
 from tests.conftest import SERVERS, server_named
-from tests.support import need, need_module, store
+from tests.support import store
 
 TRAP = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
-QUIET = "--disable-background-networking --disable-component-update --disable-sync --no-first-run"
 RARE = ("Q&A", "about", "event", "home", "job", "legal")
 PALETTE = Palette(
     ("article", "forum", "product", "paper", *RARE),
@@ -57,16 +55,6 @@ def index(request, tmp_path_factory):
 def url(serving, index):
     with serving(index) as address:
         yield address
-
-
-@pytest.fixture(scope="module")
-def browser():
-    need_module("playwright")
-    need(chromium := shutil.which("chromium"), "chromium on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET.split())
 
 
 @pytest.fixture(scope="module")

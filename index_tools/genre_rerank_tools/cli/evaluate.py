@@ -1,6 +1,6 @@
 """The `evaluate` command."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from genre_rerank import Method, ModelError, Page, Registry, Result
+from genre_rerank import Method, ModelError, Page, Palette, Registry, Result
 from genre_rerank_tools import Entry
 from genre_rerank_tools.cli.labelled import PatternFile, corpus_of, labelled_entries
 from genre_rerank_tools.cli.method_options import MethodOptions
@@ -20,8 +20,8 @@ from genre_rerank_tools.workers.classifier import as_result
 from genre_rerank_tools.workers.tasks import classify_entries
 
 if TYPE_CHECKING:
-    from genre_rerank.learning import Corpus, Evaluation
-    from genre_rerank_tools.findings import Findings
+    from genre_rerank.learning import Corpus
+    from genre_rerank_tools.reporting.report import Report
 
 FOLDS = 5
 
@@ -67,24 +67,23 @@ def evaluate(
     entries, tally = labelled_entries(sources, patterns)
     corpus = corpus_of(entries, work)
     if method:
-        findings = _of_method(corpus, method, registry, options, test, tally)
+        found = _of_method(corpus, method, registry, options, test, tally)
     else:
-        findings = _of_model(corpus, entries, work, test, tally)
-    _show(findings, report, as_json)
+        found = _of_model(corpus, entries, work, test, tally)
+    _show(found, report, as_json)
     tally.finish()
 
 
 def _of_model(
     corpus: "Corpus", entries: list[Entry], work: Work, test: Test, tally: Tally
-) -> "Findings":
-    from genre_rerank_tools.findings import Findings
-
+) -> "Report":
     with work.classifier() as classifier:
         outcomes = classifier.map(partial(classify_entries, view=test.stripped), entries)
         results = [as_result(outcome) for _, outcome in outcomes]
+        palette = classifier.palette
     _recount(tally, corpus, results)
     setting = f"The model {work.model}" if work.model else "The bundled model"
-    return Findings(f"{setting} on {tally.done:,} pages{test}", _evaluation(corpus, results))
+    return _report(f"{setting} on {tally.done:,} pages{test}", corpus, results, palette)
 
 
 def _of_method(
@@ -94,9 +93,8 @@ def _of_method(
     options: MethodOptions,
     test: Test,
     tally: Tally,
-) -> "Findings":
+) -> "Report":
     from genre_rerank import learning
-    from genre_rerank_tools.findings import Findings
 
     folds, vocabulary = test.folds or FOLDS, options.vocabulary_model()
 
@@ -117,16 +115,20 @@ def _of_method(
 
     results = held_out(method)
     _recount(tally, corpus, results)
-    whole = _evaluation(corpus, results)
     setting = (
         f"The method {method.name} on {tally.done:,} pages, {folds} folds by {test.split}{test}"
     )
+    whole = _report(setting, corpus, results, corpus.palette)
     ablated = [b.featurizer for b in method.blocks] if test.ablate else options.featurizer or []
     if not (ablated or test.features):
-        return Findings(setting, whole)
+        return whole
     ablation = learning.Ablation(corpus, method, registry, test.text_only)
-    gains = ablation.featurizers(ablated, whole, lambda rest: _evaluation(corpus, held_out(rest)))
-    return Findings(setting, whole, gains, ablation.features(test.features))
+    worths = ablation.featurizers(
+        ablated,
+        whole.evaluation,
+        lambda rest: _report(setting, corpus, held_out(rest), corpus.palette).evaluation,
+    )
+    return replace(whole, featurizers=worths, features=ablation.features(test.features))
 
 
 def _recount(tally: Tally, corpus: "Corpus", results: list[Result]) -> None:
@@ -134,28 +136,30 @@ def _recount(tally: Tally, corpus: "Corpus", results: list[Result]) -> None:
         tally.revise(example.page.id, result)
 
 
-def _evaluation(corpus: "Corpus", results: list[Result]) -> "Evaluation":
+def _report(setting: str, corpus: "Corpus", results: list[Result], palette: Palette) -> "Report":
     """A page that could not be read has been named, and is no error of the model's."""
     from genre_rerank import learning
+    from genre_rerank_tools.reporting.report import Report
 
     read = [not result.failed for result in results]
     if not any(read):
         raise ModelError("none of the labelled pages can be read")
-    return learning.evaluate(
-        learning.Corpus(compress(corpus.examples, read)), [*compress(results, read)]
-    )
+    corpus = learning.Corpus(compress(corpus.examples, read))
+    return Report(setting, corpus, learning.evaluate(corpus, [*compress(results, read)], palette))
 
 
-def _show(findings: "Findings", report: Path | None, as_json: bool) -> None:
+def _show(report: "Report", file: Path | None, as_json: bool) -> None:
+    from genre_rerank_tools.reporting.tables import tables
+
     if as_json:
-        print_json(findings.as_json())
+        print_json(report.as_json())
     else:
-        print(plain(findings.setting))
-        for table in findings.tables():
+        print(plain(report.setting))
+        for table in tables(report):
             print()
             print_table(table.header, table.rows, table.title)
-    if report:
-        from genre_rerank_tools.report import report as page_of
+    if file:
+        from genre_rerank_tools.reporting.page import report_page
 
-        report.write_text(page_of(findings), encoding="utf-8", errors="replace")
-        say(f"wrote {report}")
+        file.write_text(report_page(report), encoding="utf-8", errors="replace")
+        say(f"wrote {file}")

@@ -1,0 +1,1 @@
+"""What `evaluate` shows: JSON, tables for the terminal, and a page of HTML."""
