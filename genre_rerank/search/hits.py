@@ -65,7 +65,7 @@ def _read(hit: Any) -> ReadHit:
 def _read_dict(hit: Mapping[str, Any]) -> ReadHit:
     key = "_score" if "_score" in hit or "_source" in hit else "score"
     source = hit.get("_source")
-    document = source if isinstance(source, Mapping) else _with_metadata(hit)
+    document = _with_metadata(source if isinstance(source, Mapping) else hit)
     return ReadHit(hit.get(key), document, lambda score: {**hit, key: score})
 
 
@@ -75,7 +75,7 @@ def _read_dsl(hit: Any) -> ReadHit:
         twin.meta.score = score
         return twin
 
-    return ReadHit(getattr(hit.meta, "score", None), hit.to_dict(), rescored)
+    return ReadHit(getattr(hit.meta, "score", None), _with_metadata(hit.to_dict()), rescored)
 
 
 def _read_object(hit: Any) -> ReadHit:
@@ -93,4 +93,4 @@ def _rescored_object(hit: Any, score: float) -> Any:
 
 def _with_metadata(hit: Mapping[str, Any]) -> Mapping[str, Any]:
     inner = (hit[key] for key in _METADATA_KEYS if isinstance(hit.get(key), Mapping))
-    return {**hit, **next(inner, {})}
+    return {**next(inner, {}), **hit}

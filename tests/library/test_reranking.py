@@ -120,6 +120,7 @@ class Point:
         lambda score, document: SimpleNamespace(
             score=score, node=SimpleNamespace(metadata=document)
         ),
+        lambda score, document: {"_score": score, "_source": {"metadata": document}},
         Point,
     ],
 )
