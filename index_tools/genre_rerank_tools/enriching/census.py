@@ -40,7 +40,7 @@ class Record(NamedTuple):
     routing: str | None
     page_key: str | None
     digest: str
-    """Of the document's content as it is now."""
+    """Of the document's content as it is now. One that was never scored needs none."""
     model: str | None
     inputs: str | None
     """The digest of the content that its score was computed from."""
@@ -102,7 +102,7 @@ class Census:
             id=hit["_id"],
             routing=hit.get("_routing"),
             page_key=content.page_key and ascii(content.page_key),  # it may be ill-formed
-            digest=content.digest,
+            digest=content.digest if stored else "",
             model=stored.get("model"),
             inputs=None if is_edited(stored) else stored.get("inputs"),
             failed=bool(stored.get("failed")),

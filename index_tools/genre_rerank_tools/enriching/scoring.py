@@ -36,7 +36,7 @@ class Scorer:
 
     def _updates(self, page: list[Fetched], result: Result) -> list[Update]:
         model = self._classifier.model
-        if label := pinned_label([chunk.stored for chunk in page if chunk.stored]):
+        if label := pinned_label([chunk.stored for chunk in page if chunk.stored], model.palette):
             try:
                 result = certainly(label, model.palette)
             except PreferenceError as error:

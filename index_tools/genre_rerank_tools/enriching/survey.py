@@ -26,7 +26,10 @@ class Survey:
 
     def __init__(self, index: Index) -> None:
         if not isinstance(index, ServerIndex):
-            raise EngineError("enrich needs a server's index: --index http://localhost:9200/pages")
+            raise EngineError(
+                "enrich needs a server's index, such as http://localhost:9200/pages, and from "
+                "Python a synchronous client"
+            )
         self.index, self.field = index, index.field
         self.mappings = index.mappings()
         self.connection = replace(index.connection, patience=PATIENCE)

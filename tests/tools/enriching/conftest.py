@@ -3,6 +3,7 @@ from functools import cache
 
 import pytest
 
+from genre_rerank import GenreModel
 from genre_rerank_tools import Classifier, open_index
 from genre_rerank_tools.enriching import api, backfill
 
@@ -14,8 +15,10 @@ def running_classifiers():
 
 
 @pytest.fixture(autouse=True)
-def shared_workers(monkeypatch, running_classifiers):
-    """Starting a worker for every run would take most of these tests' time."""
+def shared_workers(monkeypatch, running_classifiers, model):
+    """Starting a worker and opening the bundled model for every run would take most of the time."""
+    load = GenreModel.load
+    monkeypatch.setattr(GenreModel, "load", lambda file=None: load(file) if file else model)
 
     def shared(file, _, time_limit):
         return nullcontext(running_classifiers(file, time_limit))

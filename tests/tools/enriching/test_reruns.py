@@ -82,3 +82,16 @@ def test_a_label_set_by_hand_outlives_new_text_and_force(server, enrich):
     server.put("0", thread())
     update(server, "1", {"page_genre": None})
     assert enrich().done == 2 and set(stored(server).values()) == {"forum"}
+
+
+def test_a_subgenre_set_by_hand_is_kept_too(opensearch):
+    fill(opensearch)
+    index = open_index(opensearch.target)
+    api.enrich(index)
+    [other] = set(index.palette.subgenres("forum")) - set(stored(opensearch, "subgenre").values())
+    update(opensearch, "0", {"page_genre": {"subgenre": other}})
+    update(opensearch, "1", {"page_genre": {"label": "article", "subgenre": "news"}})
+    update(opensearch, "2", {"page_genre": {"label": "docs"}})
+    api.enrich(index, force=True)
+    assert stored(opensearch) == {"0": "forum", "1": "article", "2": "documentation"}
+    assert stored(opensearch, "subgenre") == {"0": other, "1": "news", "2": None}

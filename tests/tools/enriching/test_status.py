@@ -5,7 +5,7 @@ from genre_rerank import GenreModel
 from genre_rerank_tools import open_index
 from genre_rerank_tools.enriching import api
 from tests.support import FACTS, FIXTURES, cli, document, store
-from tests.tools.enriching.indexes import fill, thread, update, watched
+from tests.tools.enriching.indexes import fill, load, thread, update, watched
 
 
 def test_an_index_of_ours_on_each_engine(target, small_model):
@@ -42,3 +42,14 @@ def test_the_exit_code_serves_a_monitor(opensearch):
     command = ["status", "--index", opensearch.target]
     assert json.loads(cli(*command, "--json", code=1).stdout)["behind"] == 1
     assert "90.0%  forum" in cli(*command, "--tolerance", "10").stdout
+
+
+def test_documents_of_format_2_open_whole_and_stay_current(server):
+    saved = json.loads((FIXTURES / "format-2/documents.json").read_bytes())
+    server.create(**saved["mappings"])
+    load(server, saved["documents"])
+    index = open_index(server.target)
+    found = api.status(index)
+    assert (found.model, found.out_of_date, found.failed, found.no_genre) == ("test-model", 0, 1, 1)
+    [hit] = index.search("genre:question").hits
+    assert (hit.id, hit.genre, hit.scores["question"]) == ("thread", "forum", 0.5)
