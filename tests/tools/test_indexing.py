@@ -7,10 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from genre_rerank import Page, Result
-from genre_rerank_tools import Classifier, Document, SourceError, open_index
-from genre_rerank_tools.indexing.adding import index_pages
+from genre_rerank_tools import (
+    Classifier,
+    Document,
+    SourceError,
+    index_pages,
+    open_index,
+    remove_pages,
+)
 from genre_rerank_tools.indexing.ids import canonical_url
-from genre_rerank_tools.indexing.removing import remove_pages
 from tests.support import THREAD, cli, need_module, refusal, write_json_lines
 from tests.tools.archives import pdf, response
 

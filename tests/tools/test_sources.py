@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from genre_rerank import PageError
 from genre_rerank_tools import SourceError, read_sources
 from genre_rerank_tools.sources.tables import write_table
-from genre_rerank_tools.sources.url_patterns import UrlPatterns
+from genre_rerank_tools.sources.url_patterns import read_patterns
 
 HTML = "<p>héllo wörld, this is the page</p>".encode()
 CLEAN = "path,url,genre\np/a.html,https://a.example/,Café\np/b.txt,,NA|x\n"
@@ -209,15 +209,11 @@ def test_fetching():
 def test_url_patterns(tmp_path, text):
     (tmp_path / "p").write_text(text)
     urls = "https://a.example/recipes/x?t=1", "https://a.example/?t=1", "https://a.example/xt=1", ""
-    assert list(map(UrlPatterns(tmp_path / "p").genres, urls)) == [
-        ("recipe",),
-        ("Q&A",),
-        ("other",),
-        (),
-    ]
+    rules = map(read_patterns(tmp_path / "p").first_for, urls)
+    assert [rule and rule.label for rule in rules] == ["recipe", "Q&A", "other", None]
 
 
 def test_a_pattern_with_no_genre_is_named(tmp_path):
     (tmp_path / "p").write_text("*/a/* a\n*/b/*\n")
     with pytest.raises(SourceError, match="p:2"):
-        UrlPatterns(tmp_path / "p")
+        read_patterns(tmp_path / "p")

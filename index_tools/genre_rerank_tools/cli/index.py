@@ -1,19 +1,16 @@
 """The `index` command."""
 
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Option
 
 from genre_rerank import Result
-from genre_rerank_tools import Index, SourceError
+from genre_rerank_tools import Index, PageReport, SourceError, index_pages, remove_pages
 from genre_rerank_tools.cli.options import OptionalSources, Target, Work, entries_of, many
 from genre_rerank_tools.cli.tally import Tally
 from genre_rerank_tools.cli.terminal import counted, say
-from genre_rerank_tools.indexing.adding import index_pages
-from genre_rerank_tools.indexing.removing import remove_pages
-from genre_rerank_tools.indexing.summary import PageReport
 from genre_rerank_tools.sources.reading import count_entries
 
 
@@ -72,8 +69,3 @@ def _remove(index: Index, ids: list[str]) -> None:
     if summary.failed:
         raise typer.Exit(1 if summary.removed else 2)
     raise typer.Exit(0)
-
-
-def fill(index: Index, entries: Any, classifier: Any, tally: Tally, main_text: bool) -> None:
-    report = partial(_report, tally)
-    index_pages(index, entries, classifier=classifier, main_text=main_text, report=report)
