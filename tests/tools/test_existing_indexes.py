@@ -59,6 +59,14 @@ def test_an_empty_index_keeps_the_analyzer_that_its_maker_chose(server):
     assert (found(index, "Node.js"), found(index, "node")) == (["a"], [])
 
 
+def test_a_document_that_another_program_added_to_our_index_is_found(server):
+    index = store(open_index(server.target), [document("ours", "C++ kettle")], TWO_LEVELS)
+    put(server, "theirs", "forum", text="steel kettle")
+    assert sorted(found(index, "kettle")) == sorted(found(index, "")) == ["ours", "theirs"]
+    assert (found(index, "-steel"), found(index, "c")) == (["ours"], [])
+    assert found(index, " ".join(f"word{n}" for n in range(199)) + " steel") == ["theirs"]
+
+
 def test_an_analyzer_that_only_the_server_has(opensearch):
     index = store(open_index(opensearch.target, analyzer="czech"), [document("a", "hradech")])
     assert found(index, "hrad") == ["a"]

@@ -10,9 +10,7 @@ from typer import Argument, Option
 from typer.core import TyperCommand
 
 from genre_rerank_tools import Hit, Results
-from genre_rerank_tools.cli.genres import genres as genres
 from genre_rerank_tools.cli.options import AsJson, FieldNames, Infer, Target
-from genre_rerank_tools.cli.rewrite import rewrite as rewrite
 from genre_rerank_tools.cli.terminal import bold, plain, print_json
 from genre_rerank_tools.interface.options import PreferenceOptions
 

@@ -109,10 +109,10 @@ class ServerIndex(Index):
         return Fields(**recorded_fields(mappings, self.field) | self.fields.named)
 
     def _matching(self, mappings: dict[str, Json], fields: Fields, topic: Topic) -> Matching:
+        searchable = text_fields(mappings, fields)
         has_usual_fields = all(part in fields.paths(part) for part in ("title", "text"))
         if has_usual_fields and (analyzer := own.analyzer_in(mappings)):
-            return ByOurTerms(topic, analyzer)
-        searchable = text_fields(mappings, fields)
+            return ByOurTerms(topic, analyzer, searchable)
         if not any(searchable.values()):
             raise EngineError(f"found no text field in {self.name}; name it with --text-field")
         return ByServersAnalyzer(topic, searchable, self._highlight_limit)

@@ -33,14 +33,19 @@ class Matching(ABC):
 
 
 class ByOurTerms(Matching):
-    def __init__(self, topic: Topic, analyzer: str) -> None:
+    def __init__(
+        self, topic: Topic, analyzer: str, searchable: dict[str, list[queries.TextField]]
+    ) -> None:
         fields = term_fields(analyzer)
         clauses = Clauses.of(topic, fields)
-        self.query, self.source, self.options = queries.over_terms(topic, clauses), ["text"], {}
+        over_text = queries.over_text(topic, searchable["title"] + searchable["text"])
+        self.query = queries.over_either(queries.over_terms(topic, clauses), over_text)
+        self.source, self.options = ["text"], {}
         self._highlighter = Highlighter(clauses, fields[0])
 
     def snippet(self, hit: Json) -> Snippet:
-        return self._highlighter.snippet(hit["_source"].get("text") or "")
+        text = hit["_source"].get("text")
+        return self._highlighter.snippet(text if isinstance(text, str) else "")
 
 
 class ByServersAnalyzer(Matching):

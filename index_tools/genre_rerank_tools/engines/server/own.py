@@ -9,7 +9,7 @@ import hashlib
 from genre_rerank import META_KEY, Content, to_stored
 from genre_rerank_tools.engines.analysis import Analyzer
 from genre_rerank_tools.engines.documents import Document
-from genre_rerank_tools.engines.relevance import TermField, term_fields
+from genre_rerank_tools.engines.relevance import term_fields
 from genre_rerank_tools.engines.server.connection import Json
 from genre_rerank_tools.engines.server.mappings import definition
 from genre_rerank_tools.errors import EngineError
@@ -17,6 +17,7 @@ from genre_rerank_tools.workers.classifier import ModelFacts
 
 FORMAT = 2
 TERMS = "search_terms"
+HAS_TERMS = {"exists": {"field": f"{TERMS}.analyzer"}}
 _MARK = f"{META_KEY}_pages"  # in the mapping's `_meta`; in format 1 its value was just 1
 _MAX_ID_BYTES = 512
 
@@ -42,11 +43,8 @@ def id_of(hit: Json, mappings: dict[str, Json]) -> str:
     return page_id
 
 
-def source_of(
-    page: Document, genre_field: str, model: ModelFacts, fields: tuple[TermField, ...]
-) -> Json:
+def source_of(page: Document, genre_field: str, model: ModelFacts, analyzer: str | None) -> Json:
     inputs = Content(page.url, page.title, page.text).digest
-    terms = {f.name: " ".join(f.analyzer.terms(getattr(page, f.part))) for f in fields}
     return {
         "id": page.id,
         "url": page.url,
@@ -54,7 +52,7 @@ def source_of(
         "text": page.text,
         "source_file": page.source_file,
         genre_field: to_stored(page.result, model.palette, model.id, inputs),
-        **({TERMS: terms} if terms else {}),
+        **({TERMS: _terms_of(page, analyzer)} if analyzer else {}),
     }
 
 
@@ -66,10 +64,18 @@ def mapping_for(current: Json, analyzer: str, servers_analyzer: str) -> Json:
     about: Json = {"format": FORMAT}
     if Analyzer.exists(analyzer) and not definition(current, "text"):
         ready_made = {"type": "text", "analyzer": "whitespace"}
-        properties[TERMS] = {"properties": {f.name: ready_made for f in term_fields(analyzer)}}
+        terms = {field.name: ready_made for field in term_fields(analyzer)}
+        properties[TERMS] = {"properties": terms | {"analyzer": keyword}}
         about["analyzer"] = analyzer
     missing = {name: kind for name, kind in properties.items() if not definition(current, name)}
     return {"_meta": current.get("_meta", {}) | {_MARK: about}, "properties": missing}
+
+
+def _terms_of(page: Document, analyzer: str) -> Json:
+    terms = {
+        f.name: " ".join(f.analyzer.terms(getattr(page, f.part))) for f in term_fields(analyzer)
+    }
+    return terms | {"analyzer": analyzer}
 
 
 def _about(mapping: Json) -> Json:

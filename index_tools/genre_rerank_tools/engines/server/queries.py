@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from genre_rerank_tools.engines.relevance import Clauses, Phrase
 from genre_rerank_tools.engines.server.connection import Json
-from genre_rerank_tools.engines.server.own import TERMS
+from genre_rerank_tools.engines.server.own import HAS_TERMS, TERMS
 from genre_rerank_tools.engines.topics import Topic
 
 LEVELS = ("label", "subgenre")
@@ -40,6 +40,12 @@ def over_text(topic: Topic, fields: list[TextField]) -> Json:
         required=[in_any_field("match_phrase", phrase) for phrase in topic.required],
         excluded=[in_any_field("match_phrase", phrase) for phrase in topic.excluded],
     )
+
+
+def over_either(terms: Json, text: Json) -> Json:
+    """A document that another program added to an index of ours has text but no terms."""
+    ours = {"bool": {"must": terms, "filter": HAS_TERMS}}
+    return _any_of([ours, {"bool": {"must": text, "must_not": HAS_TERMS}}])
 
 
 def labelled(field: str, name: str) -> Json:

@@ -10,7 +10,6 @@ from genre_rerank import Palette, to_mapping
 from genre_rerank_tools.engines.analysis import DEFAULT_ANALYZER, NO_STEMMING, Analyzer
 from genre_rerank_tools.engines.documents import Document
 from genre_rerank_tools.engines.index import Outcomes
-from genre_rerank_tools.engines.relevance import term_fields
 from genre_rerank_tools.engines.server import own
 from genre_rerank_tools.engines.server.bulk import MAX_ITEMS, Write, write_all
 from genre_rerank_tools.engines.server.connection import Connection, Json, ServerError
@@ -53,11 +52,9 @@ class Writer:
     def replace(
         self, documents: Iterable[Document], model: ModelFacts, analyzer: str | None
     ) -> Outcomes:
-        fields = term_fields(analyzer) if analyzer else ()
-
         def replacement(document: Document) -> Write[Document]:
             action = {"index": {"_index": self.index, "_id": own.key_of(document.id)}}
-            return Write(document, action, own.source_of(document, self.field, model, fields))
+            return Write(document, action, own.source_of(document, self.field, model, analyzer))
 
         for document, error in write_all(self.connection, map(replacement, documents)):
             yield document, str(error) if error else None
