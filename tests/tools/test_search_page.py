@@ -134,7 +134,7 @@ def test_a_click_on_a_genre_searches_for_the_typed_words(page):
 
 def test_the_inferred_preference_is_shown_and_undone_with_one_click(page):
     page.goto("/?q=sourdough recipe")
-    shows(page, "#choices button", "Prefer recipe since you typed “recipe”")
+    shows(page, "#choices button", "Prefer recipe you typed “recipe”")
     shows(page, "#ranked h3", "Loaf")
     page.locator("#choices button").click()
     shows(page, "#ranked h3", "Bakery")

@@ -13,6 +13,7 @@ from genre_rerank_tools.reporting.tables import Table, tables
 
 EXCERPT_LENGTH = 240
 _WEB_ADDRESS = re.compile(r"https?://", re.I)
+_INTERVAL = re.compile(r"\([\d.%]+-[\d.%]+\)$")
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -52,10 +53,14 @@ def _section(title: str, content: str, caption: str = "") -> str:
 
 def _table(table: Table) -> str:
     def row(tag: str, cells: Iterable[str]) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+        return "<tr>" + "".join(f"<{tag}>{_cell(cell)}</{tag}>" for cell in cells) + "</tr>"
 
     rows = "".join(row("td", cells) for cells in table.rows)
     return f"<table>{row('th', table.header)}{rows}</table>"
+
+
+def _cell(text: str) -> str:
+    return _INTERVAL.sub(r"<small>\g<0></small>", escape(text))
 
 
 def _mistake(mistake: Mistake, corpus: Corpus) -> str:

@@ -34,8 +34,8 @@ def _summary(report: Report) -> Table:
     found, levels = report.evaluation, report.levels
     headlines = {"accuracy": "accuracy", "macro-F1": "macro_f1", "micro-F1": "micro_f1"}
     if found.strict_accuracy != found.accuracy:
-        headlines["accuracy without `also`"] = "strict_accuracy"
-        headlines["macro-F1 without `also`"] = "strict_macro_f1"
+        headlines["strict accuracy"] = "strict_accuracy"
+        headlines["strict macro-F1"] = "strict_macro_f1"
     rows = []
     if found.pages:
         for name, key in headlines.items():
@@ -49,9 +49,9 @@ def _page_rows(found: Evaluation) -> Iterator[list[str]]:
     yield ["with a label that the model knows", f"{found.pages:,}"]
     yield ["given no genre", f"{found.no_genre:,}"]
     if found.none_caught:
-        yield ["share of `none` pages caught", _shown(found.none_caught)]
+        yield ["labelled none, and given no genre", _percent(found.none_caught)]
     if found.real_pages_denied:
-        yield ["share of real pages denied", _shown(found.real_pages_denied)]
+        yield ["real, but given no genre", _percent(found.real_pages_denied)]
 
 
 def _genre_rows(found: Evaluation) -> Iterator[list[str]]:
@@ -103,3 +103,7 @@ def _features(report: Report) -> Table:
 
 def _shown(estimate: Estimate) -> str:
     return f"{estimate.value:.3f} ({estimate.low:.2f}-{estimate.high:.2f})"
+
+
+def _percent(estimate: Estimate) -> str:
+    return f"{estimate.value:.1%} ({estimate.low:.1%}-{estimate.high:.1%})"

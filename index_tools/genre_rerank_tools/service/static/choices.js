@@ -33,6 +33,6 @@ export function showStrength(strength) {
 
 function noteOn({ unknown, cue, weight }) {
   if (unknown) return "ignored: no such genre";
-  if (cue) return `since you typed “${cue}”`;
+  if (cue) return `you typed “${cue}”`;
   return weight ? `weight ${weight}` : "";
 }
