@@ -31,7 +31,7 @@ class Example:
 
     def load(self) -> Page:
         """A copy, whose tree is freed once its reader has moved on."""
-        return self.loader() if self.loader else self.page.replace()
+        return (self.loader() if self.loader else self.page).replace()
 
 
 def classes_of(examples: Sequence[Example]) -> tuple[Classes, list[tuple[str, ...]]]:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
-from genre_rerank.arrays import Floats, Ints
+from genre_rerank.arrays import Floats, Ints, Mask
 from genre_rerank.learning.sites import assign_folds
 from genre_rerank.model.encoder import Encoder
 from genre_rerank.model.features import FeatureTable
@@ -17,7 +17,7 @@ from genre_rerank.plugin_api.method import Block
 from genre_rerank.plugin_api.rows import SparseRows
 
 CALIBRATION_FOLDS = 3
-ROWS_AT_ONCE = 2000
+ROWS_AT_ONCE = 500
 
 
 def fit_encoder(block: Block, table: FeatureTable, chosen: Ints, pages: Ints) -> Encoder:
@@ -29,12 +29,18 @@ def fit_encoder(block: Block, table: FeatureTable, chosen: Ints, pages: Ints) ->
 
 
 def matrix_of(vectorizer: Vectorizer, table: FeatureTable, chosen: Ints) -> Any:
-    parts = []
+    """Filled in place, since it is the largest thing in training. Room left unused costs nothing."""
+    blocks = [table.blocks[name] for name in vectorizer.blocks]
+    dense = sum(len(each.keys) for each in vectorizer.encoders if each.scaling == "standard")
+    room = sum(int(block.rows.sizes[chosen].sum()) for block in blocks) + dense * len(chosen)
+    values, columns, edges = np.empty(room, np.float32), np.empty(room, np.int32), [0]
     for some in in_parts(chosen):
         rows = vectorizer(table.take(some))
-        arrays = rows.values, rows.keys.astype(np.int32), rows.edges.astype(np.int32)
-        parts.append(csr_array(arrays, shape=(len(rows), vectorizer.width)))
-    return vstack(parts, format="csr")
+        span = slice(edges[-1], edges[-1] + len(rows.keys))
+        values[span], columns[span] = rows.values, rows.keys
+        edges += (rows.edges[1:] + span.start).tolist()
+    arrays = values[: edges[-1]], columns[: edges[-1]], np.array(edges, np.int32)
+    return csr_array(arrays, shape=(len(chosen), vectorizer.width))
 
 
 def in_parts(chosen: Ints) -> list[Ints]:
@@ -56,8 +62,11 @@ def held_out_scores(
         fold_of = assign_folds(data.targets, groups, CALIBRATION_FOLDS, data.seed)
         folds = [fold_of == fold for fold in np.unique(fold_of)]
         if all((data.targets[~held].any(axis=0) == present).all() for held in folds):
-            scores = [
-                predict(fit(data.subset(~held)), rows_of(data.matrix[held])) for held in folds
-            ]
+            scores = [_scores(fit(data.subset(~held)), data.matrix, held) for held in folds]
             return np.vstack(scores)[fold_of.argsort(kind="stable").argsort()]
     return None
+
+
+def _scores(learner: Learner, matrix: Any, held: Mask) -> Floats:
+    parts = in_parts(np.flatnonzero(held))
+    return np.vstack([predict(learner, rows_of(matrix[some])) for some in parts])

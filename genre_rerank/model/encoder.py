@@ -1,12 +1,14 @@
 """Turns one featurizer's rows into scaled columns of the feature matrix."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from genre_rerank.arrays import Floats, Ints, Mask
 from genre_rerank.errors import PluginError
 from genre_rerank.model.features import FeatureBlock
+from genre_rerank.model.lookup import Lookup
 from genre_rerank.plugin_api.method import Block
 from genre_rerank.plugin_api.rows import SparseRow, SparseRows
 
@@ -62,10 +64,14 @@ class Encoder:
         """The features that have a column, with that column as their key."""
         if not len(self.keys):
             return SparseRows(np.zeros(0, np.intp), rows.values[:0], 0 * rows.edges)
-        columns = self.keys.searchsorted(rows.keys)
-        [known] = (self.keys.take(columns, mode="clip") == rows.keys).nonzero()
+        columns, is_known = self._lookup(rows.keys)
+        [known] = is_known.nonzero()
         edges = known.searchsorted(rows.edges)
         return SparseRows(columns.take(known), rows.values.take(known), edges)
+
+    @cached_property
+    def _lookup(self) -> Lookup:
+        return Lookup(self.keys)
 
     def _standardised(self, rows: SparseRows, present: Mask) -> SparseRows:
         width = len(self.keys)
