@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from genre_rerank import Preference
 from genre_rerank_tools import open_index
 from genre_rerank_tools.cli.main import app
-from genre_rerank_tools.interface.query_words import query_words
+from genre_rerank_tools.interface.query_words import query_words, searching_for
 from tests.support import store
 from tests.tools.indexes import TWO_LEVELS, labelled
 
@@ -75,6 +75,7 @@ def test_rewrite_infers_from_the_bodys_words_unless_a_genre_is_named(run):
     body = json.dumps({"query": {"match": {"text": "kettle forum"}}})
     inferred = run("rewrite", "--infer", input=body)
     assert f"scores.{ASKED}" in str(json.loads(inferred.stdout)) and ASKED in inferred.stderr
+    assert '"text": "kettle"' in inferred.stdout
     named = run("rewrite", "--infer", "--prefer", "product", input=body)
     assert f"scores.{ASKED}" not in named.stdout and not named.stderr
     assert "no query text" in run("rewrite", "--infer", input="{}").stderr
@@ -99,3 +100,6 @@ def test_rewrite_infers_from_the_bodys_words_unless_a_genre_is_named(run):
 def test_the_searchers_words_are_found_in_a_body(query):
     assert query_words({"query": query}) == "typed"
     assert query_words({"retriever": {"standard": {"query": query}}}) == "typed"
+    assert str(searching_for({"query": query}, "new")) == str({"query": query}).replace(
+        "typed", "new"
+    )

@@ -12,7 +12,7 @@ from genre_rerank_tools.cli.options import Infer, ModelFile, Target
 from genre_rerank_tools.cli.terminal import print_json, say
 from genre_rerank_tools.engines.search import with_inferred
 from genre_rerank_tools.interface.options import PreferenceOptions
-from genre_rerank_tools.interface.query_words import query_words
+from genre_rerank_tools.interface.query_words import query_words, searching_for
 from genre_rerank_tools.sources.tables import read_text
 
 
@@ -32,8 +32,9 @@ def rewrite(
     request = _read(body)
     if infer:
         words = query_words(request)
-        _, preference, inferred = with_inferred(words, preference, palette)
+        topic, preference, inferred = with_inferred(words, preference, palette)
         if inferred:
+            request = searching_for(request, topic)
             say(str(inferred))
         elif not words:
             say("note: the body has no query text to infer a genre from")

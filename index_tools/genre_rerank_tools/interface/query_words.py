@@ -15,6 +15,25 @@ def query_words(body: Any) -> str:
     return next(_texts([body.get(key) for key in ("query", "retriever", "knn")]), "")
 
 
+def searching_for(body: Any, topic: str) -> Any:
+    """A copy of the body with `topic` wherever it had the searcher's words.
+
+    A word that only asked for a genre, as "forum" does, would pull in pages that mention it.
+    """
+    words = query_words(body)
+
+    def replaced(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {
+                key: each if key in _NOT_TYPED else replaced(each) for key, each in value.items()
+            }
+        if isinstance(value, list):
+            return [replaced(each) for each in value]
+        return topic if value == words else value
+
+    return replaced(body) if words and topic else body
+
+
 def _texts(clause: Any) -> Iterator[str]:
     if isinstance(clause, list):
         for each in clause:
