@@ -14,7 +14,7 @@ MAX_TAGS = 500_000
 MAX_DEPTH = 25_000
 
 _CONTAINER = re.compile(r"<(/?)(?:div|span|section|article|ul|ol|dl|blockquote)[\s>]", re.I)
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
+_CONTROL = bytes([*range(0x09), *range(0x0E, 0x1B)])
 _SIGNATURES = ("%PDF-", "%!PS", "GIF87a", "GIF89a", "PK\x03\x04")
 
 
@@ -25,9 +25,14 @@ def as_text(content: str | bytes) -> str:
     if isinstance(content, bytes):
         content = decode(content)
     opening = content[:2000]
-    if opening.startswith(_SIGNATURES) or len(_CONTROL.findall(opening)) > 4 + len(opening) / 50:
+    if opening.startswith(_SIGNATURES) or _count_controls(opening) > 4 + len(opening) / 50:
         raise PageError("a binary file (a PDF, an image or an archive), not a page")
     return content.removeprefix("\ufeff")
+
+
+def _count_controls(text: str) -> int:
+    encoded = text.encode("ascii", errors="ignore")
+    return len(encoded) - len(encoded.translate(None, _CONTROL))
 
 
 def well_formed(text: str) -> str:

@@ -170,8 +170,12 @@ def test_a_folder_labels_by_subfolder_and_skips_what_is_no_page(tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(gzip.compress(BOMB), "20 MB"), (gzip.compress(HTML)[:-9], "cut short")],
-    ids=["bomb", "cut"],
+    [
+        (gzip.compress(BOMB), "20 MB"),
+        (gzip.compress(HTML)[:-9], "cut short"),
+        (gzip.compress(HTML)[:10] + b"\xff" * 40, "damaged"),
+    ],
+    ids=["bomb", "cut", "damaged"],
 )
 def test_bad_gzip_is_refused(tmp_path, content, message):
     with pytest.raises(PageError, match=message):

@@ -40,8 +40,9 @@ def _entry(line: str, folder: Path, place: str) -> Entry:
     if not isinstance(record, dict):
         return Entry(Page(id=place), failed="not a JSON object")
     record = _unwrapped(record)
-    if has_content(record):  # then a `path` is a crawler's name for part of the URL
-        record = {key: value for key, value in record.items() if key.strip().lower() != "path"}
+    path_key = next((key for key in record if key.strip().lower() == "path"), None)
+    if path_key and has_content(record):  # then it is a crawler's name for part of the URL
+        del record[path_key]
     return entry_of_record(record, folder, place)
 
 

@@ -8,6 +8,8 @@ from io import BufferedReader
 from pathlib import Path
 from typing import IO, cast
 
+from isal import igzip, isal_zlib
+
 from genre_rerank import MAX_PAGE_BYTES, PageError, describe
 
 if sys.version_info >= (3, 14):
@@ -18,7 +20,15 @@ else:
 GZIP_MAGIC = b"\x1f\x8b"
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _ZSTD_DICTIONARY_MAGIC = b"\x5d\x2a\x4d\x18"  # may open a .warc.zst
-_DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zstd.ZstdError, zipfile.BadZipFile)
+_ISAL_ERROR = cast(type[Exception], isal_zlib.error)  # its stub calls the class an instance
+_DAMAGE = (
+    EOFError,
+    zlib.error,
+    _ISAL_ERROR,
+    gzip.BadGzipFile,
+    zstd.ZstdError,
+    zipfile.BadZipFile,
+)
 READ_ERRORS = (OSError, *_DAMAGE)
 
 
@@ -27,10 +37,10 @@ def suffix_of(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz").removesuffix(".zst")).suffix
 
 
-def unpacked(stream: BufferedReader) -> BufferedReader:
+def unpacked(stream: BufferedReader, gunzip: type[gzip.GzipFile] = gzip.GzipFile) -> BufferedReader:
     opening = stream.peek(4)
     if opening.startswith(GZIP_MAGIC):
-        return cast(BufferedReader, gzip.GzipFile(fileobj=stream))
+        return cast(BufferedReader, gunzip(fileobj=stream))
     if opening.startswith((ZSTD_MAGIC, _ZSTD_DICTIONARY_MAGIC)):
         dictionary = None if opening.startswith(ZSTD_MAGIC) else _read_dictionary(stream)
         return cast(BufferedReader, zstd.ZstdFile(stream, zstd_dict=dictionary))
@@ -40,7 +50,8 @@ def unpacked(stream: BufferedReader) -> BufferedReader:
 def read_file(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
-            return read_page(unpacked(file), limit)
+            # ISA-L is faster, but no use for archives: it drops the records just before a cut.
+            return read_page(unpacked(file, igzip.IGzipFile), limit)
     except (*READ_ERRORS, ValueError) as error:  # ValueError: a NUL in the name
         raise PageError(f"cannot read {path}: {reason(error)}") from error
 
