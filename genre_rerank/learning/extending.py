@@ -1,6 +1,5 @@
 """Makes a trained model its owner's: corrections, rules, new genres, and other names."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -14,6 +13,7 @@ from genre_rerank.learning.example import Example
 from genre_rerank.learning.forms import Form, Plan
 from genre_rerank.learning.renaming import Renaming
 from genre_rerank.learning.samples import Sampler
+from genre_rerank.learning.sites import site_numbers
 from genre_rerank.learning.training import OnUnused, warn_of_unused
 from genre_rerank.model.classes import NONE, Classes
 from genre_rerank.model.genre_model import GenreModel
@@ -21,8 +21,6 @@ from genre_rerank.model.head import Head
 from genre_rerank.model.result import Result
 from genre_rerank.model.rules import Rules
 from genre_rerank.model.vectorizer import Medium
-
-MOSTLY = 0.7
 
 
 def extend(
@@ -47,7 +45,7 @@ def extend(
     if model.palette.multilabel or (corpus and corpus.palette.multilabel):
         raise ModelError("only single-label models can be extended; train a new model instead")
     pages = _read(corpus, model, hide_url, on_unused) if corpus else {}
-    promoted = _promoted(corpus, model, pages) if corpus else []
+    promoted = _promoted(corpus, model) if corpus else []
     renaming = Renaming(model.classes, {name: name for name in promoted} | dict(rename or {}))
     spelling, new = _interpreted(corpus, model, renaming) if corpus else ({}, {})
     old_rules = [(pattern, renaming(label)) for pattern, label in model.rules.rules]
@@ -99,27 +97,21 @@ def _read(
     return pages
 
 
-def _promoted(corpus: Corpus, model: GenreModel, pages: Mapping[Medium, Labelled]) -> list[str]:
-    """The subgenres that the examples make genres of their own.
+def _promoted(corpus: Corpus, model: GenreModel) -> list[str]:
+    """The subgenre, if any, that the examples make a genre of its own.
 
-    Pages whose `genre` is `recipe` are corrections, unless the model already finds most of them to
-    be recipes. Then their point can only be that `recipe` should not be a kind of article.
+    Pages that mostly have the `genre` `recipe`, come from many sites and name no other subgenre
+    are examples of that genre. Corrections are of several genres, or of one site.
     """
-    if corpus.palette.families:
+    known = {name.casefold() for members in model.palette.families.values() for name in members}
+    named = [name for name in corpus.classes.names if name.casefold() in known]
+    if corpus.palette.families or len(named) != 1:
         return []
-    subgenres = {name.casefold(): name for each in model.palette.families.values() for name in each}
-    medium, own = next(iter(pages.items()))
-    results = model.classes.results(model.heads[medium].probabilities(own.table, model.classes))
-    pairs = [
-        (subgenres[label.casefold()], result.subgenre)
-        for label, result in zip(own.labels, results, strict=True)
-        if label.casefold() in subgenres
-    ]
-    if sum(label == given for label, given in pairs) < MOSTLY * len(pairs):
-        return []
-    return [
-        name for name, count in Counter(label for label, _ in pairs).items() if count >= LEAST_PAGES
-    ]
+    own = corpus.targets[:, corpus.classes.names.index(named[0])]
+    sites = set(site_numbers(corpus.sites)[own])
+    return (
+        [model.palette.resolve(named[0])] if own.mean() >= 0.5 and len(sites) >= LEAST_PAGES else []
+    )
 
 
 def _interpreted(
