@@ -136,7 +136,7 @@ def test_rewrite_and_rerank_say_what_they_inferred(api):
     words = "kettle forum thread"
     reply = post(api, "/rewrite", body={"query": {"match": {"text": words}}}, infer=True)
     assert json.loads(reply.headers["genre-inferred"])["prefer"] == {"forum": 1}
-    assert "page_genre.scores.forum" in reply.text
+    assert "page_genre.scores.forum" in reply.text and words not in reply.text
     hits = [{"score": 1.1, "text": PRODUCT_TEXT}, {"score": 1, "text": THREAD_TEXT}]
     reranked = post(api, "/rerank", hits=hits, q=words, infer=True).json()
     assert reranked["inferred"]["prefer"] == {"forum": 1}

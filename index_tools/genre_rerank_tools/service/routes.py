@@ -8,9 +8,10 @@ from fastapi import APIRouter, HTTPException, Query
 
 from genre_rerank import Palette, Preference
 from genre_rerank_tools import Classifier, Index
+from genre_rerank_tools.engines.documents import Inferred
 from genre_rerank_tools.engines.search import with_inferred
 from genre_rerank_tools.errors import NoIndex
-from genre_rerank_tools.interface.query_words import query_words
+from genre_rerank_tools.interface.query_words import query_words, searching_for
 from genre_rerank_tools.interface.replies import palette_description
 from genre_rerank_tools.service import schemas
 from genre_rerank_tools.service.batches import BatchRoute
@@ -41,14 +42,15 @@ def searching_routes(index: Index, classifier: Classifier) -> APIRouter:
         except NoIndex:
             return classifier.palette
 
-    def understood(request: schemas.PreferenceBody, words: str) -> tuple[Preference, Any]:
-        """The preference to apply, and what was inferred from the words, as JSON."""
+    def understood(
+        request: schemas.PreferenceBody, words: str
+    ) -> tuple[str, Preference, Inferred | None]:
+        """The words to search for, the preference to apply, and what was inferred."""
         current = palette()
         preference = request.preference().replace(field=index.field).checked(current)
         if not request.infer:
-            return preference, None
-        _, preference, inferred = with_inferred(words, preference, current)
-        return preference, inferred and asdict(inferred)
+            return words, preference, None
+        return with_inferred(words, preference, current)
 
     @routes.get("/search", response_model=schemas.Found)
     def search(query: Annotated[schemas.SearchQuery, Query()]) -> Reply:
@@ -71,15 +73,18 @@ def searching_routes(index: Index, classifier: Classifier) -> APIRouter:
 
         The reply is that body alone, so whatever was inferred is in the header `Genre-Inferred`.
         """
-        preference, inferred = understood(request, query_words(request.body))
-        headers = {"genre-inferred": json.dumps(inferred)} if inferred else {}
-        return Reply(preference.apply(request.body), headers=headers)
+        topic, preference, inferred = understood(request, query_words(request.body))
+        if not inferred:
+            return Reply(preference.apply(request.body))
+        body = preference.apply(searching_for(request.body, topic))
+        return Reply(body, headers={"genre-inferred": json.dumps(asdict(inferred))})
 
     @routes.post("/rerank", response_model=schemas.Reranked)
     def rerank(request: schemas.Reranking) -> Reply:
         """Filter and reorder hits from any engine. Hits with no stored genre are classified."""
-        preference, inferred = understood(request, request.q)
-        return Reply({"hits": preference.rerank(request.hits, classifier), "inferred": inferred})
+        _, preference, inferred = understood(request, request.q)
+        hits = preference.rerank(request.hits, classifier)
+        return Reply({"hits": hits, "inferred": inferred and asdict(inferred)})
 
     @routes.get("/genres", response_model=schemas.Genres)
     def genres() -> Reply:
