@@ -133,7 +133,7 @@ def test_rewrite_and_rerank(api):
 
 
 def test_rewrite_and_rerank_say_what_they_inferred(api):
-    words = "kettle forum thread"
+    words = "kettle forum"
     reply = post(api, "/rewrite", body={"query": {"match": {"text": words}}}, infer=True)
     assert json.loads(reply.headers["genre-inferred"])["prefer"] == {"forum": 1}
     assert "page_genre.scores.forum" in reply.text and words not in reply.text

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 _SHOWN = 5
-# Where pydantic's own message speaks of Python's types.
+# Where the usual message is cryptic, or speaks of Python's types.
 _PLAINER = {
+    "json_invalid": "The JSON is malformed at this character",
     "model_type": "Input should be an object",
     "model_attributes_type": "Input should be an object, sent as application/json",
 }
