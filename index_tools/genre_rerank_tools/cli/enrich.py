@@ -54,6 +54,8 @@ def enrich(
     )
     index = target.open(names)
     job = Removal(index, settings) if remove else Backfill(index, work.model, settings)
+    if not job.survey.note("format"):
+        say("note: an update takes a `_version`; if you set those, enrich at ingest")
     if dry_run:
         with job:
             if isinstance(job, Backfill):

@@ -7,7 +7,7 @@ import pytest
 
 from genre_rerank_tools import EngineError, open_index
 from genre_rerank_tools.enriching import api
-from tests.support import PRODUCT_TEXT, THREAD_TEXT, cli, refusal
+from tests.support import PRODUCT_TEXT, THREAD_TEXT, cli
 from tests.tools.enriching.indexes import alias, fill, intercepted, load, relayed, stored, thread
 
 
@@ -127,7 +127,7 @@ def test_a_blocked_index_is_named_and_the_others_are_finished(server, enrich, bl
 def test_the_command_exits_on_a_blocked_index(opensearch):
     fill(opensearch, 3000)
     opensearch.request("PUT", opensearch.index, "_settings", body={"index.blocks.write": True})
-    assert "blocked" in refusal("enrich", "--index", opensearch.target, timeout=120)
+    assert "blocked" in cli("enrich", "--index", opensearch.target, code=2, timeout=120).stderr
 
 
 def test_slices_share_the_work(server, enrich):
