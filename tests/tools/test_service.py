@@ -132,13 +132,19 @@ def test_rewrite_and_rerank(api):
     assert [hit["text"] for hit in reranked] == [THREAD_TEXT, PRODUCT_TEXT]
 
 
-def test_rewrite_and_rerank_say_what_they_inferred(api):
-    words = "kettle forum"
-    reply = post(api, "/rewrite", body={"query": {"match": {"text": words}}}, infer=True)
-    assert json.loads(reply.headers["genre-inferred"])["prefer"] == {"forum": 1}
-    assert "page_genre.scores.forum" in reply.text and words not in reply.text
+def test_rewrite_says_what_it_inferred_and_leaves_the_cue_out(serving, tmp_path):
+    with serving(open_index(tmp_path)) as url:  # with no index, it has the model's palette
+        request = {"body": {"query": {"match": {"text": "kettle forum"}}}, "infer": True}
+        reply = httpx.post(f"{url}/rewrite", json=request)
+    inferred = json.loads(reply.headers["genre-inferred"])
+    expected = Preference(inferred["prefer"], strength=inferred["strength"])
+    assert inferred["cue"] == "forum"
+    assert reply.json() == expected.apply({"query": {"match": {"text": "kettle"}}})
+
+
+def test_rerank_says_what_it_inferred(api):
     hits = [{"score": 1.1, "text": PRODUCT_TEXT}, {"score": 1, "text": THREAD_TEXT}]
-    reranked = post(api, "/rerank", hits=hits, q=words, infer=True).json()
+    reranked = post(api, "/rerank", hits=hits, q="kettle forum", infer=True).json()
     assert reranked["inferred"]["prefer"] == {"forum": 1}
     assert reranked["hits"][0]["text"] == THREAD_TEXT
     assert "`q`" in post(api, "/rerank", hits=hits, infer=True).json()["detail"]
