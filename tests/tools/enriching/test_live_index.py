@@ -141,6 +141,8 @@ def test_removing_through_a_filtered_alias_leaves_the_rest_searchable(server, en
     enrich()
     assert api.remove_genres(alias(server, filter={"ids": {"values": ["0"]}})).done == 1
     assert open_index(server.target).search("genre:forum").total == 2
+    assert api.remove_genres(open_index(server.target)).done == 2
+    assert set(stored(server).values()) == {None} and not server.mapping().get("_meta")
 
 
 def test_with_the_users_own_client(server, enrich):
@@ -154,13 +156,13 @@ def test_with_the_users_own_client(server, enrich):
         enrich(open_index(f"{server.index}-missing", client=server.client()))
 
 
-def test_from_a_dry_run_to_scores_and_back(server):
-    server.put("a", {"doc": {"words": THREAD_TEXT}})
-    before, enrich = server.mapping(), ["enrich", "--index", server.target]
+def test_from_a_dry_run_to_scores_and_back(opensearch):
+    opensearch.put("a", {"doc": {"words": THREAD_TEXT}})
+    before, enrich = opensearch.mapping(), ["enrich", "--index", opensearch.target]
     report = cli(*enrich, "--text-field", "doc.words", "--dry-run")
     assert "doc.words" in report.stdout and "100% forum" in report.stdout
-    assert "found no URL" in report.stderr and server.mapping() == before
+    assert "found no URL" in report.stderr and opensearch.mapping() == before
     assert "1 document done" in cli(*enrich, "--text-field", "doc.words").stderr
-    assert stored(server) == {"a": "forum"}
+    assert stored(opensearch) == {"a": "forum"}
     cli(*enrich, "--remove")
-    assert server.sources()["a"].get("page_genre") is None and not server.mapping().get("_meta")
+    assert "page_genre" not in opensearch.sources()["a"] and not opensearch.mapping().get("_meta")
