@@ -1,6 +1,5 @@
 """Files of queries and of judgements, in TREC's formats or as tables."""
 
-import csv
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
@@ -67,9 +66,10 @@ def judgement_lines(path: Path) -> Iterator[JudgementLine]:
 
 
 def _tab_separated_query(place: str, line: str) -> QueryLine:
+    cells = line.split("\t")
     # Quotes are part of a query's words, unless a spreadsheet has put them round the id too.
-    quoting = csv.QUOTE_MINIMAL if line.startswith('"') else csv.QUOTE_NONE
-    [cells] = csv.reader([line], delimiter="\t", quoting=quoting)
+    if line.startswith('"'):
+        cells = [cell.removeprefix('"').removesuffix('"').replace('""', '"') for cell in cells]
     if not (2 <= len(cells) <= 3 and cells[1].strip()):
         raise SourceError(
             f"{place}: expected an id, a query and perhaps a genre, with tabs between them; "
