@@ -69,12 +69,15 @@ def held_out(data: Path, cache: Path | None = None) -> dict[str, Result]:
         example.page.id: result for example, result in zip(corpus.examples, results, strict=True)
     }
     if cache:
-        lines = (
-            {"id": name, "genre": r.genre, "subgenre": r.subgenre, "scores": r.scores}
-            for name, r in by_id.items()
-        )
-        cache.write_text("".join(f"{json.dumps(line)}\n" for line in lines), "utf-8")
+        save_held_out(cache, by_id)
     return by_id
+
+
+def save_held_out(cache: Path, results: dict[str, Result]) -> None:
+    with cache.open("w", encoding="utf-8") as file:
+        for name, result in results.items():
+            names = {"id": name, "genre": result.genre, "subgenre": result.subgenre}
+            print(json.dumps(names | {"scores": result.scores}), file=file)
 
 
 def written(refusals: Iterable[tuple[object, object]]) -> None:

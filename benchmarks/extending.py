@@ -1,56 +1,109 @@
-"""Adds `recipe` to the seven genres from 30 pages, and tests it on the other 90 among others.
+"""What `extend` does: corrections from many sites, corrections on one site, and a new genre.
 
-The model is trained on four fifths of the sites, and the ordinary pages are the other fifth, in
-turn. Figures are means over five draws of the 30. An ordinary page with the word "recipe" in its
-title is taken for a recipe under another label: it is left out of the first row, and in the second
-it counts as the error that its label makes it.
+A model is trained on four fifths of the web's sites, with no recipes. The rest are its owner's.
 """
 
 import random
-import re
-import zlib
-from collections.abc import Iterable
-from itertools import compress
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from statistics import mean
 
 import numpy as np
-from common import MODERN, examples, parser, table, train_quietly
+from common import parser, seconds, table, web_examples
 
-from genre_rerank import GenreModel
-from genre_rerank.learning import Example, extend
+from genre_rerank import GenreModel, Registry
+from genre_rerank.learning import Corpus, Example, Trainer, extend, folds_of
+from genre_rerank_tools.workers.sampling import in_workers
 
-FOLDS = DRAWS = 5
+DRAWS = 5
+CORRECTIONS, ON_ONE_SITE, RECIPES = 60, 10, 30
+
+
+def extended(model: GenreModel, examples: Iterable[Example]) -> GenreModel:
+    return extend(model, examples, on_unused=lambda *_: None)
+
+
+def rights(model: GenreModel, examples: Sequence[Example]) -> np.ndarray:
+    results = model.classify(example.load() for example in examples)
+    given = (result.subgenre or result.genre or "none" for result in results)
+    accepted = ((*(each.subgenres or each.genres), *each.also) for each in examples)
+    return np.array([name in names for name, names in zip(given, accepted, strict=True)])
+
+
+def many_sites(model: GenreModel, pages: list[Example]) -> None:
+    before, rows = rights(model, pages), []
+    for draw in range(DRAWS):
+        chosen = random.Random(draw).sample(list(np.flatnonzero(~before)), CORRECTIONS)
+        corrections = [pages[page] for page in chosen]
+        taken = seconds(lambda some=corrections: extended(model, some))
+        after = rights(extended(model, corrections), pages)
+        others = np.delete(before, chosen).mean(), np.delete(after, chosen).mean()
+        rows.append([after[chosen].mean(), *others, taken])
+    header = ["corrected pages right", "other pages, before", "after", "seconds"]
+    table(header, [np.mean(rows, axis=0).tolist()])
+
+
+def one_site(model: GenreModel, pages: list[Example]) -> None:
+    """The owner labels ten of a site's pages: the misjudged first, but no more than half of them."""
+    by_site, before, after = defaultdict(list), [], []
+    for page in pages:
+        by_site[page.site].append(page)
+    for own in (own for own in by_site.values() if len(own) >= ON_ONE_SITE + 5):
+        random.Random(0).shuffle(own)
+        right = rights(model, own)
+        wrong = np.flatnonzero(~right)
+        if len(wrong) >= 2:
+            chosen = [*wrong[: len(wrong) // 2], *np.flatnonzero(right)][:ON_ONE_SITE]
+            corrected = extended(model, [own[page] for page in chosen])
+            before.append(np.delete(right, chosen))
+            after.append(np.delete(rights(corrected, own), chosen))
+    figures = (float(np.concatenate(each).mean()) for each in (before, after))
+    header = ["sites", "their other pages", "right before", "after"]
+    table(header, [[len(before), sum(map(len, before)), *figures]])
+
+
+def new_genre(model: GenreModel, pages: list[Example], recipes: list[Example]) -> None:
+    rows = []
+    for draw in range(DRAWS):
+        drawn = random.Random(draw).sample(recipes, len(recipes))
+        taught = extended(model, [Example(each.load(), "recipe") for each in drawn[:RECIPES]])
+        found, mistaken = (
+            [result.genre == "recipe" for result in taught.classify(e.load() for e in some)]
+            for some in (drawn[RECIPES:], pages)
+        )
+        precision = sum(found) / (sum(found) + sum(mistaken))
+        rows.append([precision, mean(found), rights(taught, pages).mean()])
+    precision, recall, after = np.mean(rows, axis=0).tolist()
+    header = ["precision", "recall", "other pages, before", "after"]
+    table(header, [[precision, recall, rights(model, pages).mean(), after]])
 
 
 def main() -> None:
-    data = parser(__doc__).parse_args().data
-    ordinary, recipes = examples(data, *MODERN), examples(data, "recipes")
-    fold_of = np.array([zlib.crc32(e.site.encode()) % FOLDS for e in ordinary])
-    before, after = np.empty(len(ordinary), object), np.empty((DRAWS, len(ordinary)), object)
-    found = []
-    for fold in range(FOLDS):
-        held = fold_of == fold
-        base = train_quietly(compress(ordinary, ~held))
-        before[held] = genres(base, compress(ordinary, held))
-        for draw in range(DRAWS):
-            drawn = random.Random(draw).sample(recipes, len(recipes))
-            model = extend(base, drawn[:30])
-            found.append(genres(model, drawn[30:]).count("recipe"))
-            after[draw, held] = genres(model, compress(ordinary, held))
-
-    labels, hits, rows = np.array([e.genres[0] for e in ordinary]), np.mean(found), []
-    titled = np.array(
-        [bool(re.search(r"(?i)\brecipe\b", e.page.replace().title)) for e in ordinary]
-    )
-    for kept in ~titled, np.ones_like(titled):
-        wrong = (after[:, kept] == "recipe").sum() / DRAWS
-        figures = hits / (hits + wrong), hits / 90, 2 * hits / (hits + wrong + 90)
-        accuracies = (before == labels)[kept].mean(), (after == labels)[:, kept].mean()
-        rows.append([f"{kept.sum():,}", *figures, *accuracies])
-    table(["ordinary pages", "precision", "recall", "F1", "accuracy before", "after"], rows)
-
-
-def genres(model: GenreModel, labelled: Iterable[Example]) -> list[str | None]:
-    return [result.genre for result in model.classify(example.page for example in labelled)]
+    arguments = parser(__doc__)
+    arguments.add_argument("--model", type=Path, help="keep the trained model in this file")
+    options = arguments.parse_args()
+    everything = web_examples(options.data)
+    html = [each for each in everything if each.load().has_html]
+    corpus = Corpus((each for each in everything if each.subgenres != ("recipe",)), in_workers)
+    large = {
+        site
+        for site, count in zip(*np.unique([e.site for e in html], return_counts=True), strict=True)
+        if count >= ON_ONE_SITE + 5
+    }
+    held = (folds_of(corpus) == 0) | np.isin(corpus.sites, list(large))
+    if options.model and options.model.exists():
+        model = GenreModel.load(options.model)
+    else:
+        model = Trainer(corpus, Registry().method("default")).model(np.flatnonzero(~held))
+        if options.model:
+            model.save(options.model)
+    owned = {corpus.examples[row].page.id for row in np.flatnonzero(held)}
+    pages = [each for each in html if each.page.id in owned]
+    ordinary = [each for each in pages if each.site not in large]
+    many_sites(model, ordinary)
+    one_site(model, pages)
+    new_genre(model, ordinary, [each for each in html if each.subgenres == ("recipe",)])
 
 
 if __name__ == "__main__":

@@ -7,8 +7,10 @@ from genre_rerank.learning.example import Example
 from genre_rerank.learning.extending import extend
 from genre_rerank.learning.figures import Figures, GenreFigures
 from genre_rerank.learning.folds import Split, cross_validate, folds_of
+from genre_rerank.learning.forms import Form
 from genre_rerank.learning.metrics import Evaluation, Mistake, evaluate
 from genre_rerank.learning.samples import Batch, Sampler, Samples
+from genre_rerank.learning.trainer import Trainer
 from genre_rerank.learning.training import train
 
 __all__ = [
@@ -21,11 +23,13 @@ __all__ = [
     "FeatureGain",
     "FeaturizerWorth",
     "Figures",
+    "Form",
     "GenreFigures",
     "Mistake",
     "Sampler",
     "Samples",
     "Split",
+    "Trainer",
     "cross_validate",
     "evaluate",
     "extend",

@@ -10,7 +10,8 @@ from genre_rerank.arrays import Floats, Mask
 from genre_rerank.model.calibration import Calibration, sigmoid
 
 # How firmly each stacked parameter is held to plain temperature scaling, in pages of evidence.
-MATRIX_STIFFNESS, OTHER_STIFFNESS = 200.0, 10.0
+OWN_SCORE, OTHER_SCORE, OFFSET = 80.0, 1000.0, 10.0
+CREDIT_FOR_ALSO = 0.5
 MOST_DENIED = 0.008  # the share of real pages that may be taken for walls
 MOST_SUSPICION = 1.0  # in logits: how far the odds of a wall may be raised to catch more of them
 
@@ -21,20 +22,24 @@ class HeldOut:
     """Pages by scores: one for each class, or several such sets, one after another."""
     handicaps: Floats
     targets: Mask
+    also: Mask
     multilabel: bool
 
     def loss(self, logits: Floats) -> tuple[float, Floats]:
         """The log loss, and its gradient by the logits."""
         # Platt's smoothing: a few pages that are all right do not prove certainty.
         doubt = 1 / (len(self.targets) + 2)
-        others = 1 if self.multilabel else self.targets.shape[1] - 1
-        wanted = np.where(self.targets, 1 - doubt, doubt / others)
         if self.multilabel:
-            return float((np.logaddexp(0, logits) - wanted * logits).sum()), sigmoid(
-                logits
-            ) - wanted
-        logs = log_softmax(logits, axis=1)
-        return float(-(wanted * logs).sum()), np.exp(logs) - wanted
+            wanted = np.where(self.targets, 1 - doubt, doubt)
+            losses = np.logaddexp(0, logits) - wanted * logits
+            return float(losses.sum()), sigmoid(logits) - wanted
+        logs = log_softmax(logits, axis=1).clip(-600)
+        probabilities = np.exp(logs)
+        credits = probabilities * (self.targets + CREDIT_FOR_ALSO * self.also)
+        earned = credits.sum(axis=1, keepdims=True)
+        value = -(1 - doubt) * np.log(earned).sum() - doubt * logs.mean(axis=1).sum()
+        wanted = (1 - doubt) * credits / earned + doubt / logs.shape[1]
+        return float(value), probabilities - wanted
 
 
 def untrained(scores: int, classes: int, multilabel: bool) -> Calibration:
@@ -64,8 +69,10 @@ def fit_stacked(held: HeldOut) -> Calibration:
     plain, handicaps = fit_temperature(held), held.handicaps
     parts = plain.matrix, plain.bias, plain.sharpening, plain.shifts
     # The search moves in units that make every parameter's penalty the same.
-    units = [MATRIX_STIFFNESS**-0.5 / _spread(held), *[OTHER_STIFFNESS**-0.5] * 3]
-    steps = np.repeat(units, [part.size for part in parts])
+    classes = len(plain.bias)
+    is_own = np.tile(np.eye(classes), (len(plain.matrix) // classes, 1)).ravel()
+    matrix_steps = np.where(is_own, OWN_SCORE, OTHER_SCORE) ** -0.5 / _spread(held)
+    steps = np.append(matrix_steps, np.full(sum(part.size for part in parts[1:]), OFFSET**-0.5))
     ends = np.cumsum([part.size for part in parts])
 
     def changed(change: Floats) -> Calibration:
@@ -75,13 +82,13 @@ def fit_stacked(held: HeldOut) -> Calibration:
 
     def loss(change: Floats) -> tuple[float, Floats]:
         trial = changed(change)
-        sharpness = np.exp(handicaps @ trial.sharpening)[:, np.newaxis]
-        sharpened = held.scores @ trial.matrix * sharpness
-        value, errors = held.loss(sharpened + handicaps @ trial.shifts + trial.bias)
+        sharpened = trial.sharpened(held.scores, handicaps)
+        value, errors = held.loss(trial.logits(held.scores, handicaps))
+        by_set = (errors @ trial.matrix.T * sharpened).reshape(len(errors), -1, classes).sum(axis=2)
         gradients = (
-            held.scores.T @ (errors * sharpness),
+            sharpened.T @ errors,
             errors.sum(axis=0),
-            handicaps.T @ (errors * sharpened).sum(axis=1),
+            handicaps.T @ by_set,
             handicaps.T @ errors,
         )
         gradient = np.concatenate([each.ravel() for each in gradients]) * steps

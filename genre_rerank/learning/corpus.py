@@ -27,7 +27,7 @@ Spread: TypeAlias = Callable[
 def in_this_process(
     sampler: Sampler, featurizers: Sequence[Featurizer], batches: list[Batch]
 ) -> Iterable[Samples]:
-    return sampler(featurizers, batches)
+    return (sampler.samples(featurizers, batch) for batch in batches)
 
 
 class Corpus:
@@ -54,12 +54,13 @@ class Corpus:
             # What they learnt is in this process. The spread only finds the pages that do harm.
             failures = self.samples(sampler, []).failures
             rows = [row for row in range(len(self)) if row not in failures]
-            return replace(
-                self._read(in_this_process, sampler, featurizers, rows), failures=failures
-            )
+            samples = Samples.joined(self._read(in_this_process, sampler, featurizers, rows))
+            return replace(samples, failures=failures)
         wanted: set[object] = {(type(each), repr(each.settings)) for each in featurizers}
         if not (self._latest and self._latest[0] == sampler and self._latest[1] >= wanted):
-            samples = self._read(self._spread, sampler, featurizers, range(len(self)))
+            samples = Samples.joined(
+                self._read(self._spread, sampler, featurizers, range(len(self)))
+            )
             self._latest = sampler, wanted, samples
         return self._latest[2]
 
@@ -70,23 +71,23 @@ class Corpus:
         featurizers: Sequence[Featurizer],
         rows: Iterable[int],
         size: int = BATCH,
-    ) -> Samples:
+    ) -> Iterator[Samples]:
         """A batch that fails is read again page by page. A plugin's failure stops the run."""
         numbered = ((row, self.examples[row]) for row in rows)
         batches = list(iter(lambda: list(islice(numbered, size)), []))
-        parts, retry = [sampler.samples(featurizers, [])], list[int]()
+        nothing, retry = sampler.samples(featurizers, []), list[int]()
+        yield nothing
         for outcome, batch in zip(spread(sampler, featurizers, batches), batches, strict=True):
             if isinstance(outcome, Samples):
-                parts.append(outcome)
+                yield outcome
             elif isinstance(outcome, PluginError):
                 raise outcome
             elif size > 1:
                 retry += [row for row, _ in batch]
             else:
-                parts[0].failures[batch[0][0]] = Result.of_error(outcome)
+                yield replace(nothing, failures={row: Result.of_error(outcome) for row, _ in batch})
         if retry:
-            parts.append(self._read(spread, sampler, featurizers, retry, size=1))
-        return Samples.joined(parts)
+            yield from self._read(spread, sampler, featurizers, retry, size=1)
 
     def _mask(self, labels: Iterable[Iterable[str]]) -> Mask:
         """Pages by classes."""

@@ -29,7 +29,7 @@ def fit_encoder(block: Block, table: FeatureTable, chosen: Ints, pages: Ints) ->
 
 
 def matrix_of(vectorizer: Vectorizer, table: FeatureTable, chosen: Ints) -> Any:
-    """Filled in place, since it is the largest thing in training. Room left unused costs nothing."""
+    """Filled in place, since it is the largest thing in training. Unused room costs nothing."""
     blocks = [table.blocks[name] for name in vectorizer.blocks]
     dense = sum(len(each.keys) for each in vectorizer.encoders if each.scaling == "standard")
     room = sum(int(block.rows.sizes[chosen].sum()) for block in blocks) + dense * len(chosen)
@@ -52,11 +52,11 @@ def rows_of(matrix: Any) -> SparseRows:
 
 
 def held_out_scores(
-    fit: Callable[[TrainingSet], Learner], data: TrainingSet, pages: Ints
+    fit: Callable[[TrainingSet], Learner], data: TrainingSet, pages: Ints, sites: Ints
 ) -> Floats | None:
     """From unseen sites, or unseen pages if a class has too few sites. None if it has one page."""
     present = data.targets.any(axis=0)
-    for groups in data.sites, pages:
+    for groups in sites, pages:
         if len(np.unique(groups)) < CALIBRATION_FOLDS:
             continue
         fold_of = assign_folds(data.targets, groups, CALIBRATION_FOLDS, data.seed)

@@ -43,6 +43,8 @@ _VARIANTS_OF_TEXT = (
     Form("text", url=False, title=False),
     Form("text", "chunk"),
     Form("text", "chunk", url=False, title=False),
+    None,
+    None,
 )
 
 
@@ -52,12 +54,13 @@ class Plan:
     testing: tuple[Form, ...] = ()
     """Forms to judge the pages in, which teach nothing."""
     varied: bool = False
-    """If true, each page also teaches in one cut-down form. The pages take turns at these."""
+    """If true, most pages also teach in one cut-down form. The pages take turns at these."""
 
     def forms(self, page: Page, row: int) -> dict[Form, bool]:
         """The forms to read a page in, and whether each teaches."""
         variants = _VARIANTS_OF_HTML if page.has_html else _VARIANTS_OF_TEXT
-        teaching = [*self.teaching, *[variants[row % len(variants)]] * self.varied]
+        variant = variants[row % len(variants)] if self.varied else None
+        teaching = [*self.teaching, variant] if variant else self.teaching
         forms = (
             form for form in (*teaching, *self.testing) if page.has_html or form.medium == "text"
         )

@@ -1,12 +1,13 @@
 """A sample is a page in one form. This reads their features, in whichever process runs it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from genre_rerank.errors import NoGenre, PageError, PluginError
 from genre_rerank.learning.example import Example
 from genre_rerank.learning.forms import Form, Plan
+from genre_rerank.learning.pile import Pile
 from genre_rerank.model.features import FeatureTable, Reading, read
 from genre_rerank.model.result import Result
 from genre_rerank.model.vectorizer import suited_to
@@ -33,13 +34,14 @@ class Samples:
     """Why a page could not be read at all."""
 
     @classmethod
-    def joined(cls, parts: Sequence["Samples"]) -> "Samples":
-        return cls(
-            [sample for part in parts for sample in part.listing],
-            FeatureTable.one_above_another([part.table for part in parts]),
-            {place: why for part in parts for place, why in part.refusals.items()},
-            {row: why for part in parts for row, why in part.failures.items()},
-        )
+    def joined(cls, parts: Iterable["Samples"]) -> "Samples":
+        listing, pile, refusals, failures = [], Pile(), {}, {}
+        for part in parts:
+            listing += part.listing
+            pile.add(part.table)
+            refusals.update(part.refusals)
+            failures.update(part.failures)
+        return cls(listing, pile.table(), refusals, failures)
 
 
 @dataclass(frozen=True)

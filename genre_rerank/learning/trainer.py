@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genre_rerank.arrays import Floats, Ints, Mask
+from genre_rerank.arrays import Ints
 from genre_rerank.errors import ModelError
 from genre_rerank.learning import calibrating
 from genre_rerank.learning.corpus import Corpus
@@ -27,6 +27,7 @@ from genre_rerank.plugin_api.registry import Registry
 
 AMPLE_EVIDENCE = 60  # a sentence
 BACKGROUND_PAGES = 600
+FURTHER_FORM = 0.4  # how much it counts, beside the form that a page came in
 
 
 class Encoded(NamedTuple):
@@ -89,7 +90,8 @@ class Trainer:
         """Heads that share a learner, and the features of all the corpus as they read it."""
         vectorizer, data, samples, chosen = self.encoded(rows, media)
         listing = [samples.listing[sample] for sample in chosen]
-        scores = held_out_scores(self._learner, data, np.array([sample.row for sample in listing]))
+        pages = np.array([sample.row for sample in listing])
+        scores = held_out_scores(self._learner, data, pages, site_numbers(self.corpus.sites)[pages])
         learner, heads = self._learner(data), []
         for medium in media:
             own = np.flatnonzero([sample.form.medium == medium for sample in listing])
@@ -99,7 +101,10 @@ class Trainer:
                 calibration = calibrating.untrained(width, len(data.genres), data.multilabel)
             else:
                 handicaps = samples.table.handicaps[chosen[own]]
-                calibration = self._calibration(scores[own], handicaps, data.targets[own])
+                labels = data.targets[own], data.also[own], data.multilabel
+                calibration = self._calibration(
+                    calibrating.HeldOut(scores[own], handicaps, *labels)
+                )
             # In a corpus with near-empty pages, emptiness is evidence too.
             real = whole[~data.targets[whole][:, self.corpus.classes.under("none")].any(axis=1)]
             emptiest = np.quantile(samples.table.evidence[chosen[real]], 0.002) if len(real) else 0
@@ -133,7 +138,7 @@ class Trainer:
             multilabel=corpus.palette.multilabel,
             seed=self.seed,
             also=corpus.also[pages],
-            sites=site_numbers(corpus.sites)[pages],
+            weights=np.where(np.append(True, pages[1:] != pages[:-1]), 1.0, FURTHER_FORM),
         )
         return Encoded(vectorizer, data, samples, chosen)
 
@@ -186,8 +191,7 @@ class Trainer:
             learner.fit(data)
         return learner
 
-    def _calibration(self, scores: Floats, handicaps: Floats, targets: Mask) -> Calibration:
-        held = calibrating.HeldOut(scores, handicaps, targets, self.corpus.palette.multilabel)
+    def _calibration(self, held: calibrating.HeldOut) -> Calibration:
         is_stacked = self.method.calibration == "stacked"
         calibration = (calibrating.fit_stacked if is_stacked else calibrating.fit_temperature)(held)
         none = self.corpus.classes.none

@@ -15,22 +15,33 @@ class Calibration:
     bias: Floats
     multilabel: bool
     sharpening: Floats
-    """How much each handicap of a page scales its logits."""
+    """Handicaps by sets of scores: how each scales each, as a logarithm."""
     shifts: Floats
     """Handicaps by classes: what each adds to the bias."""
 
     @classmethod
     def affine(cls, matrix: Floats, bias: Floats, multilabel: bool) -> "Calibration":
         """One that takes no account of handicaps."""
-        return cls(matrix, bias, multilabel, np.zeros(3), np.zeros((3, len(bias))))
+        return cls(
+            matrix,
+            bias,
+            multilabel,
+            np.zeros((3, len(matrix) // len(bias))),
+            np.zeros((3, len(bias))),
+        )
 
     def __call__(self, scores: Floats, handicaps: Floats) -> Floats:
         logits = self.logits(scores, handicaps)
         return sigmoid(logits) if self.multilabel else softmax(logits)
 
     def logits(self, scores: Floats, handicaps: Floats) -> Floats:
-        sharpness = np.exp(handicaps @ self.sharpening)[:, np.newaxis]
-        return np.asarray(scores @ self.matrix * sharpness + handicaps @ self.shifts + self.bias)
+        offsets = handicaps @ self.shifts + self.bias
+        return np.asarray(self.sharpened(scores, handicaps) @ self.matrix + offsets)
+
+    def sharpened(self, scores: Floats, handicaps: Floats) -> Floats:
+        return np.asarray(
+            scores * np.exp(handicaps @ self.sharpening).repeat(len(self.bias), axis=1)
+        )
 
 
 def softmax(logits: Floats) -> Floats:

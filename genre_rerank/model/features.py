@@ -9,7 +9,7 @@ import numpy as np
 from genre_rerank.arrays import Floats, Ints, Mask
 from genre_rerank.errors import NoGenre
 from genre_rerank.pages.page import Page
-from genre_rerank.plugin_api.calls import Extracted, extract, prepare, scaling_for
+from genre_rerank.plugin_api.calls import Extracted, extract, prepare
 from genre_rerank.plugin_api.featurizer import Featurizer
 from genre_rerank.plugin_api.method import Scaling
 from genre_rerank.plugin_api.rows import SparseRows
@@ -56,14 +56,6 @@ class FeatureBlock:
             rows = SparseRows(rows.keys, rows.values, rows.edges[np.append(0, present.cumsum())])
         return cls(rows, present, scaling)
 
-    @classmethod
-    def one_above_another(cls, blocks: Sequence["FeatureBlock"]) -> "FeatureBlock":
-        return cls(
-            SparseRows.one_above_another([block.rows for block in blocks]),
-            np.concatenate([block.present for block in blocks]),
-            scaling_for(block.scaling for block in blocks),
-        )
-
     def take(self, rows: Ints) -> "FeatureBlock":
         return FeatureBlock(self.rows.take(rows), self.present[rows], self.scaling)
 
@@ -83,16 +75,6 @@ class FeatureTable:
             np.array([reading.handicaps for reading in readings], float).reshape(-1, 3),
             {featurizer.name: FeatureBlock.of(featurizer, readings) for featurizer in featurizers},
         )
-
-    @classmethod
-    def one_above_another(cls, tables: Sequence["FeatureTable"]) -> "FeatureTable":
-        """Empties the tables, a block at a time, so that a corpus is never held twice."""
-        blocks = {
-            name: FeatureBlock.one_above_another([table.blocks.pop(name) for table in tables])
-            for name in list(tables[0].blocks)
-        }
-        evidence = np.concatenate([table.evidence for table in tables])
-        return cls(evidence, np.concatenate([table.handicaps for table in tables]), blocks)
 
     def take(self, rows: Ints) -> "FeatureTable":
         blocks = {name: block.take(rows) for name, block in self.blocks.items()}

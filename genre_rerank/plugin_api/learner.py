@@ -23,11 +23,11 @@ class TrainingSet:
     seed: int
     also: Mask
     """Pages by genres: a second genre that fits a page almost as well."""
-    sites: Ints
-    """A number for each row's site. The rows of one site are not independent evidence."""
+    weights: Floats
+    """How much each row should count: less for a further form of a page."""
 
     def subset(self, rows: Ints | Mask) -> "TrainingSet":
-        by_row = ("matrix", "targets", "also", "sites")
+        by_row = ("matrix", "targets", "also", "weights")
         return replace(self, **{name: getattr(self, name)[rows] for name in by_row})
 
 
@@ -39,7 +39,10 @@ class Learner(Component):
         raise NotImplementedError
 
     def predict(self, row: SparseRow) -> Floats:
-        """A score for each genre, from `self.state` alone. The row's keys are matrix columns."""
+        """A score for each genre, from `self.state` alone. The row's keys are matrix columns.
+
+        It may give several sets of scores, one after another, for the calibration to combine.
+        """
         raise NotImplementedError
 
     def batch(self, rows: SparseRows) -> Floats:

@@ -58,12 +58,6 @@ class SparseRows:
         return cls._unpacked(SparseRow.count(_packed(keys, owners)), rows)
 
     @classmethod
-    def one_above_another(cls, batches: Sequence["SparseRows"]) -> "SparseRows":
-        whole = cls.of([SparseRow(batch.keys, batch.values) for batch in batches])
-        ends = [batch.edges[1:] + start for batch, start in zip(batches, whole.edges, strict=False)]
-        return cls(whole.keys, whole.values, np.concatenate([[0], *ends]))
-
-    @classmethod
     def side_by_side(cls, batches: Sequence["SparseRows"]) -> "SparseRows":
         """Each row is that row of all the batches."""
         spans = [[slice(*span) for span in pairwise(batch.edges.tolist())] for batch in batches]

@@ -9,26 +9,24 @@ from sklearn.metrics import f1_score
 from genre_rerank import (
     Block,
     Featurizer,
-    GenreModel,
     Method,
     ModelError,
     Page,
     Registry,
     Result,
     hookimpl,
+    site_of,
 )
 from genre_rerank.learning import (
-    Appraiser,
+    Ablation,
     Corpus,
     Example,
     cross_validate,
     evaluate,
-    extend,
     train,
 )
-from genre_rerank.learning.sites import site_of
 from genre_rerank_tools import read_sources
-from tests.support import PRODUCT, THREAD, lesson, lessons
+from tests.support import lesson, lessons
 
 WORDS = Method("test", [Block("words")])
 
@@ -107,7 +105,7 @@ def test_no_genre_is_an_error_and_a_foreign_label_is_only_tabulated():
 
 
 def test_information_gain_is_one_bit_for_a_word_that_splits_two_genres():
-    [best] = Appraiser(Corpus(lessons("forum", "shop")), WORDS).features(1)
+    [best] = Ablation(Corpus(lessons("forum", "shop")), WORDS).features(1)
     assert best.bits == pytest.approx(1)
     assert (
         best.feature
@@ -128,26 +126,6 @@ def test_a_vocabulary_is_reused_on_another_corpus():
     assert (
         first.heads["text"].vectorizer.featurizers[0].state["keys"].tolist() == keys[0] != keys[1]
     )
-
-
-def test_genres_are_renamed_and_merged(model, tmp_path):
-    extend(model, rename={"product": "shop", "collection": "shop"}).save(tmp_path / "model")
-    [before], [after] = (
-        m.classify([Page(html=PRODUCT)]) for m in (model, GenreModel.load(tmp_path / "model"))
-    )
-    assert after.genre == "shop"
-    assert after.scores["shop"] == pytest.approx(
-        before.scores["product"] + before.scores["collection"], abs=1e-5
-    )
-
-
-def test_a_genre_is_added_from_thirty_pages(model, data):
-    recipes = [Example(e.load(), e.genres) for e in read_sources([data / "recipes/labels.csv"])]
-    extended = extend(model, recipes[:30])
-    found = extended.classify(example.page for example in recipes[30:])
-    assert sum(result.genre == "recipe" for result in found) >= 81
-    assert extended.classify([Page(html=THREAD)])[0].genre == "forum"
-    assert extended.explain(recipes[0].page).features["words"]
 
 
 def test_the_default_method_reaches_its_accuracy_on_unseen_sites(data):

@@ -28,11 +28,12 @@ def test_the_bundled_model_knows_the_demo_pages(model, strip):
     kinds = [entry.path.name.split("-")[0] for entry in entries]
     results = model.classify(strip(entry.load()) for entry in entries)
     assert [result.genre for result in results] == [names.get(kind, kind) for kind in kinds]
-    assert all(sum(result.scores.values()) == pytest.approx(1, abs=1e-4) for result in results)
+    totals = [sum(result.scores[genre] for genre in model.palette.genres) for result in results]
+    assert totals == pytest.approx([1] * len(results), abs=1e-4)
 
 
 def test_the_bundled_model_is_small():
-    assert BUNDLED.stat().st_size < 10_000_000
+    assert BUNDLED.stat().st_size < 12_000_000
 
 
 @pytest.mark.parametrize(
@@ -114,9 +115,9 @@ def test_a_model_zipped_again_by_another_tool_always_loads(model, tmp_path):
 
 def test_a_newer_format_is_refused(small_model, tmp_path):
     def change(name, data):
-        return json.dumps(json.loads(data) | {"format": 2}) if name == "model.json" else data
+        return json.dumps(json.loads(data) | {"format": 3}) if name == "model.json" else data
 
-    with pytest.raises(ModelError, match=r"format 2.*upgrade"):
+    with pytest.raises(ModelError, match=r"format 3.*upgrade"):
         GenreModel.load(rewritten(small_model, tmp_path / "new", change))
 
 

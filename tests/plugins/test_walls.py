@@ -13,6 +13,8 @@ WALLS = {
     "Page not found - Example": "<h1>Oops!</h1><p>Try the search box, or go back to the start.</p>",
     "Example": "<h1>404</h1><p>Sorry, the page you are looking for does not exist any more.</p>",
     "403 Forbidden": "<p>You don't have permission to access this resource on this server.</p>",
+    "410 Gone": "<h1>Gone</h1><p>The requested resource is no longer available here.</p>",
+    "Too Many Requests": "<h1>429</h1><p>You have made too many requests. Try again in a minute.</p>",
     "Just a moment...": "<p>example.org needs to review the security of your connection first.</p>",
     "Example shop": "<p>Please verify you are a human. Press and hold the button to continue.</p>",
     "Before you continue": """<p>We use cookies and data to deliver our services and to measure how
@@ -36,6 +38,9 @@ def test_a_wall_gets_no_genre(model, title, strip):
         "Cannot log in",
         "Module not found",
         "Login",
+        "502 Bad Gateway",
+        "403 Forbidden",
+        "Access denied",
     ],
 )
 def test_a_page_about_a_wall_keeps_its_genre(model, title):

@@ -152,7 +152,44 @@ def test_evaluate_a_method_and_write_a_report(labelled, tmp_path):
 
 def test_evaluate_a_model_against_another_palette(labelled):
     found = json.loads(cli("evaluate", labelled, "--json").stdout)
-    assert found["pages"] == 12 and sum(found["confusion"]["shop"].values()) == 12
+    assert found["pages"] == 24 and sum(found["confusion"]["shop"].values()) == 12
+
+
+@pytest.mark.parametrize(
+    ("clue", "option"), [("url", "--no-url"), ("markup", "--text-only")], ids=["url", "markup"]
+)
+def test_evaluate_hides_what_it_is_told_to(tmp_path, clue, option):
+    def record(genre, number):
+        path, name = (genre, "box") if clue == "url" else ("page", genre)
+        html = f"<div class={name}>The same few words stand on every one of these pages.</div>"
+        return {"url": f"https://site{number}.example/{path}", "html": html, "genre": genre}
+
+    pages = [record(genre, number) for genre in ("red", "blue") for number in range(12)]
+    labelled = write_json_lines(tmp_path / "a.jsonl", pages)
+    cli("train", labelled, "--out", "m")
+    for how in ["--model", "m"], ["--folds", "2"]:
+        runs = (cli("evaluate", labelled, *how, *hidden, "--json") for hidden in ([], [option]))
+        assert [json.loads(run.stdout)["accuracy"] for run in runs] == [1, 0.5]
+
+
+def test_ablation_finds_the_featurizer_that_matters(labelled):
+    options = ["--method", "words", "--drop", "frequent-words", "--ablate", "--folds", "2"]
+    added = ["--featurizer", "words", "--featurizer", "title"]
+    found = json.loads(cli("evaluate", labelled, *options, *added, "--json").stdout)
+    gains = {each["featurizer"]: each["accuracy_gain"] for each in found["featurizers"]}
+    assert gains == {"words": pytest.approx(2 / 3), "title": 0}
+
+
+def test_unused_pages_are_summed_up(tmp_path):
+    blanks = [{"id": n, "text": " ", "genre": "shop"} for n in range(20)]
+    done = cli(
+        "train",
+        write_lessons(tmp_path / "a.jsonl", lessons()),
+        write_json_lines(tmp_path / "b.jsonl", blanks),
+        "--out",
+        "m",
+    )
+    assert "skipped 20: too little to judge" in done.stderr and len(done.stderr.splitlines()) == 4
 
 
 def test_labels_from_url_patterns_teach_the_pages_not_the_pattern(tmp_path):
@@ -190,6 +227,14 @@ def test_extend(tmp_path):
     cli("extend", pages, "--map", "shop=product,collection", "--out", "m")
     found = json_lines(cli("classify", "-", pages, "--model", "m", "--json", input=PRODUCT).stdout)
     assert [line["genre"] for line in found] == ["shop", *["manual"] * 12]
+
+
+def test_a_rule_is_obeyed_and_named(tmp_path):
+    (tmp_path / "rules.txt").write_text("# ours\nvoltcart.example/products/*  manual\n")
+    assert "1 rule" in cli("extend", "--rules", "rules.txt", "--out", "m").stderr
+    shown = cli("classify", DEMO / "pages.csv", "--model", "m", "--explain").stdout
+    assert shown.count("by the rule voltcart.example/products/* manual") == 1
+    assert shown.count("documentation/manual") == 2
 
 
 def test_a_closed_pipe_is_no_error(labelled):

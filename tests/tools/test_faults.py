@@ -9,6 +9,7 @@ import time
 import pytest
 
 from genre_rerank import GenreModel, Page
+from genre_rerank.learning import Example
 from genre_rerank_tools import Classifier, EngineError, open_index, read_sources
 from tests.support import (
     COMMAND,
@@ -68,6 +69,14 @@ def test_a_plugin_that_hangs_or_crashes_costs_that_page_alone(tmp_path):
         True,
     ]
     assert "hang: it took longer" in done.stderr and "crash: it crashed" in done.stderr
+
+
+def test_a_page_that_crashes_a_plugin_in_training_costs_itself_alone(tmp_path):
+    (plugin := tmp_path / "unruly.py").write_text(UNRULY)
+    examples = [*lessons(), Example(Page(html=THREAD, id="crash"), "forum")]
+    labelled, options = write_lessons(tmp_path / "a.jsonl", examples), ["--featurizer", "unruly"]
+    done = cli("train", labelled, "--plugin", plugin, *options, "--out", tmp_path / "m", code=1)
+    assert "crash: it crashed" in done.stderr and "36 pages done" in done.stderr
 
 
 @posix
@@ -136,13 +145,13 @@ def test_an_open_index_sees_later_commits(tmp_path):
 
 def test_a_failed_write_frees_the_lock(tmp_path):
     with pytest.raises(ZeroDivisionError):
-        list(open_index(tmp_path).write((document("a", str(1 / n)) for n in (1, 0)), FACTS))
+        open_index(tmp_path).write((document("a", str(1 / n)) for n in (1, 0)), FACTS)
     assert store(open_index(tmp_path), [document("b", "x")]).search("").total == 1
 
 
 def test_an_index_of_a_newer_format_is_refused(tmp_path):
-    (tmp_path / "genre-rerank.json").write_text(json.dumps({"format": 2}))
-    with pytest.raises(EngineError, match=r"format 2.*upgrade"):
+    (tmp_path / "genre-rerank.json").write_text(json.dumps({"format": 3}))
+    with pytest.raises(EngineError, match=r"format 3.*upgrade"):
         open_index(tmp_path).search("x")
 
 

@@ -56,17 +56,6 @@ class UrlNgrams(NgramFeaturizer):
         return code_points(f"{''.join(_parts(page.url))}$")
 
 
-class PathNgrams(NgramFeaturizer):
-    """Character n-grams of the URL without its host, which says more of the site than the page."""
-
-    name = "path-ngrams"
-    needs_url = True
-
-    def prepare(self, page: Page) -> Ints:
-        _, *after_host = _parts(page.url)
-        return code_points(f"^{''.join(after_host)}$" if page.url else "")
-
-
 @hookimpl
 def register_featurizers() -> list[type[Featurizer]]:
-    return [url, UrlNgrams, PathNgrams]
+    return [url, UrlNgrams]

@@ -13,6 +13,8 @@ from genre_rerank import Floats, Ints, Learner, SparseRow, TrainingSet, hookimpl
 
 SHARE_OF_ALSO = 0.3
 BALANCE = 0.4  # from 0, where every page counts alike, to 1, where every genre does
+PRIOR_PAGES = 10
+FOCUS = 0.7  # from 0, where every feature is learnt at one pace
 LEAST_STEPS = 1000
 
 
@@ -42,6 +44,7 @@ class Experts(Learner):
         """Stochastic gradient descent, with steps that shrink to nothing."""
         matrix, (pages, genres) = data.matrix, data.targets.shape
         wanted, importance = _soft_targets(data), _importance(data)
+        paces = _paces(data)
         chance = np.random.default_rng(data.seed)
         epochs = max(self.settings["epochs"], LEAST_STEPS // pages)
         order = np.concatenate([chance.permutation(pages) for _ in range(epochs)])
@@ -54,7 +57,7 @@ class Experts(Learner):
             own = weights.take(columns, axis=0)
             odds = np.exp((inputs @ own).clip(-30, 30))
             predicted = odds / (1 + odds if data.multilabel else odds.sum(axis=1, keepdims=True))
-            own += inputs.T @ ((wanted[page] - predicted) * step)
+            own += (inputs * paces.take(columns)).T @ ((wanted[page] - predicted) * step)
             weights[columns] = own
         return weights
 
@@ -85,7 +88,25 @@ def _soft_targets(data: TrainingSet) -> Floats:
 def _importance(data: TrainingSet) -> Floats:
     """Pages of rare genres count for more."""
     importance = (data.targets * data.targets.sum(axis=0).clip(1) ** -BALANCE).max(axis=1)
-    return np.asarray(importance / importance.mean())
+    return np.asarray(data.weights * importance / importance.mean())
+
+
+def _paces(data: TrainingSet) -> Floats:
+    """A feature that keeps to a few genres is learnt faster than one that is everywhere."""
+    matrix, genres = data.matrix, len(data.genres)
+    counts = np.zeros((genres, matrix.shape[1]), np.float32)
+    for page, genre in zip(*data.targets.nonzero(), strict=True):
+        columns = matrix.indices[matrix.indptr[page] : matrix.indptr[page + 1]]
+        counts[genre, columns] += data.weights[page] ** 2
+    paces = np.ones(matrix.shape[1], np.float32)
+    for span in data.blocks.values():
+        own = counts[:, span]
+        if total := own.sum():
+            usual = (own.sum(axis=1, keepdims=True) + 1) / (total + genres)
+            shares = (own + PRIOR_PAGES * usual) / (own.sum(axis=0) + PRIOR_PAGES)
+            pace = ((shares * np.log(shares / usual)).sum(axis=0) + 0.02) ** FOCUS
+            paces[span] = pace / np.average(pace, weights=own.sum(axis=0))
+    return paces
 
 
 @hookimpl

@@ -2,34 +2,32 @@
 
 from genre_rerank import Block, Method, hookimpl
 
-# The squares of each expert's weights add up to about 1.
-EXPERTS = [
-    [
-        Block("url", 0.7),
-        Block("url-ngrams", 0.5, columns=40_000),
-        Block("path-ngrams", 0.5, columns=30_000),
-    ],
-    [
-        Block("headline", 0.62),
-        Block("headline-ngrams", 0.55),
-        Block("opening", 0.55, columns=40_000),
-    ],
-    [
-        Block("words", 0.88, columns=100_000),
-        Block("char-ngrams", 0.48, settings={"shortest": 4, "longest": 4}, columns=40_000),
-    ],
-    [
-        Block("class-names", 0.62),
-        Block("metadata", 0.35),
-        Block("tags", 0.22),
-        Block("layout", 0.45),
-        Block("rhythm", 0.45),
-        Block("shapes", 0.85, settings={"characters": 2500}, text_only=True, columns=20_000),
-    ],
+ADDRESS_AND_HEADLINE = [
+    Block("url", 0.5),
+    Block("url-ngrams", 0.5, columns=45_000),
+    Block("headline", 0.45, columns=30_000),
+    Block("headline-ngrams", 0.4, columns=40_000),
+    Block("opening", 0.4, columns=30_000),
 ]
+WORDING = [
+    Block("words", 0.9, columns=90_000),
+    Block(
+        "char-ngrams", 0.45, settings={"shortest": 4, "longest": 4}, text_only=True, columns=30_000
+    ),
+]
+STRUCTURE = [
+    Block("class-names", 0.62, columns=20_000),
+    Block("metadata", 0.35),
+    Block("tags", 0.22),
+    Block("layout", 0.45),
+    Block("rhythm", 0.45),
+    Block("short-lines", 0.5, text_only=True, columns=20_000),
+    Block("shapes", 0.6, settings={"characters": 2000}, text_only=True, columns=10_000),
+]
+EXPERTS = [ADDRESS_AND_HEADLINE, WORDING, STRUCTURE]
 DEFAULT = Method(
     name="default",
-    description="Four linear experts, on the URL, the headline, the wording and the structure.",
+    description="Three linear experts: on the URL and headline, the wording, and the structure.",
     blocks=[block for expert in EXPERTS for block in expert],
     learner="experts",
     learner_settings={"groups": [[block.featurizer for block in expert] for expert in EXPERTS]},
