@@ -4,13 +4,14 @@ A model is trained on four fifths of the web's sites, with no recipes. The rest 
 """
 
 import random
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
 import numpy as np
-from common import parser, seconds, table, web_examples
+from common import examples, parser, seconds, table, web_examples
 
 from genre_rerank import GenreModel, Registry
 from genre_rerank.learning import Corpus, Example, Trainer, extend, folds_of
@@ -20,14 +21,14 @@ DRAWS = 5
 CORRECTIONS, ON_ONE_SITE, RECIPES = 60, 10, 30
 
 
-def extended(model: GenreModel, examples: Iterable[Example]) -> GenreModel:
-    return extend(model, examples, on_unused=lambda *_: None)
+def extended(model: GenreModel, pages: Iterable[Example]) -> GenreModel:
+    return extend(model, pages, on_unused=lambda *_: None)
 
 
-def rights(model: GenreModel, examples: Sequence[Example]) -> np.ndarray:
-    results = model.classify(example.load() for example in examples)
+def rights(model: GenreModel, pages: Sequence[Example]) -> np.ndarray:
+    results = model.classify(example.load() for example in pages)
     given = (result.subgenre or result.genre or "none" for result in results)
-    accepted = ((*(each.subgenres or each.genres), *each.also) for each in examples)
+    accepted = ((*(each.subgenres or each.genres), *each.also) for each in pages)
     return np.array([name in names for name, names in zip(given, accepted, strict=True)])
 
 
@@ -44,23 +45,40 @@ def many_sites(model: GenreModel, pages: list[Example]) -> None:
     table(header, [np.mean(rows, axis=0).tolist()])
 
 
-def one_site(model: GenreModel, pages: list[Example]) -> None:
-    """The owner labels ten of a site's pages: the misjudged first, but no more than half of them."""
-    by_site, before, after = defaultdict(list), [], []
+def one_template(model: GenreModel, pages: list[Example]) -> list[object]:
+    """An owner calls ten pages of one site and genre by the model's second choice for them."""
+    groups, before, after = defaultdict(list), [], []
     for page in pages:
-        by_site[page.site].append(page)
-    for own in (own for own in by_site.values() if len(own) >= ON_ONE_SITE + 5):
-        random.Random(0).shuffle(own)
-        right = rights(model, own)
-        wrong = np.flatnonzero(~right)
-        if len(wrong) >= 2:
-            chosen = [*wrong[: len(wrong) // 2], *np.flatnonzero(right)][:ON_ONE_SITE]
-            corrected = extended(model, [own[page] for page in chosen])
-            before.append(np.delete(right, chosen))
-            after.append(np.delete(rights(corrected, own), chosen))
-    figures = (float(np.concatenate(each).mean()) for each in (before, after))
-    header = ["sites", "their other pages", "right before", "after"]
-    table(header, [[len(before), sum(map(len, before)), *figures]])
+        groups[page.site, *page.genres, *page.subgenres].append(page)
+    for group in (group for group in groups.values() if len(group) > ON_ONE_SITE):
+        scores = Counter()
+        for result in model.classify(page.load() for page in group):
+            scores.update({n: p for n, p in result.scores.items() if n in model.classes.names})
+        if scores:
+            label = scores.most_common(2)[1][0]
+            relabelled = [replace(page, genres=(label,), subgenres=(), also=()) for page in group]
+            before += rights(model, relabelled[ON_ONE_SITE:]).tolist()
+            corrected = extended(model, relabelled[:ON_ONE_SITE])
+            after += rights(corrected, relabelled[ON_ONE_SITE:]).tolist()
+    return ["pages of one template, renamed", len(before), mean(before), mean(after)]
+
+
+def one_university(model: GenreModel, data: Path) -> Iterator[list[object]]:
+    """WebKB's people each wrote their own page. Ten that are not called profiles are corrected."""
+    people, courses = defaultdict(list), defaultdict(list)
+    for page in examples(data, "webkb"):
+        if page.genres[0] in ("student", "faculty", "staff", "course"):
+            kind = courses if page.genres[0] == "course" else people
+            kind[page.site].append(replace(page, genres=("profile",)))
+    outcomes = defaultdict(list)
+    for site in sorted(people, key=lambda site: -len(people[site]))[:4]:
+        chosen = np.flatnonzero(~rights(model, people[site]))[:ON_ONE_SITE]
+        corrected = extended(model, [people[site][page] for page in chosen])
+        rest = [page for place, page in enumerate(people[site]) if place not in chosen]
+        for name, some in ("people's pages", rest), ("course pages", courses[site]):
+            outcomes[name] += zip(rights(model, some), rights(corrected, some), strict=True)
+    for name, pairs in outcomes.items():
+        yield [f"WebKB's {name}", len(pairs), *np.mean(pairs, axis=0).tolist()]
 
 
 def new_genre(model: GenreModel, pages: list[Example], recipes: list[Example]) -> None:
@@ -80,29 +98,19 @@ def new_genre(model: GenreModel, pages: list[Example], recipes: list[Example]) -
 
 
 def main() -> None:
-    arguments = parser(__doc__)
-    arguments.add_argument("--model", type=Path, help="keep the trained model in this file")
-    options = arguments.parse_args()
-    everything = web_examples(options.data)
+    data = parser(__doc__).parse_args().data
+    everything = web_examples(data)
     html = [each for each in everything if each.load().has_html]
     corpus = Corpus((each for each in everything if each.subgenres != ("recipe",)), in_workers)
-    large = {
-        site
-        for site, count in zip(*np.unique([e.site for e in html], return_counts=True), strict=True)
-        if count >= ON_ONE_SITE + 5
-    }
+    large = {site for site, pages in Counter(e.site for e in html).items() if pages > ON_ONE_SITE}
     held = (folds_of(corpus) == 0) | np.isin(corpus.sites, list(large))
-    if options.model and options.model.exists():
-        model = GenreModel.load(options.model)
-    else:
-        model = Trainer(corpus, Registry().method("default")).model(np.flatnonzero(~held))
-        if options.model:
-            model.save(options.model)
+    model = Trainer(corpus, Registry().method("default")).model(np.flatnonzero(~held))
     owned = {corpus.examples[row].page.id for row in np.flatnonzero(held)}
     pages = [each for each in html if each.page.id in owned]
     ordinary = [each for each in pages if each.site not in large]
     many_sites(model, ordinary)
-    one_site(model, pages)
+    rows = [one_template(model, pages), *one_university(model, data)]
+    table(["the rest of the site", "pages", "given that genre before", "after"], rows)
     new_genre(model, ordinary, [each for each in html if each.subgenres == ("recipe",)])
 
 

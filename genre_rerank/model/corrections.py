@@ -10,7 +10,8 @@ from genre_rerank.arrays import Floats, Ints
 from genre_rerank.model.sketches import BITS, SCALE
 
 # Cosines. A page is drawn towards a correction from the first on, and follows it from the second.
-ALIKE, THE_SAME = 0.45, 0.75
+ALIKE, THE_SAME = 0.3, 0.9
+VOTES = 3  # how many corrections that agree may add their pulls
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,12 @@ class Corrections:
         return len(self.labels)
 
     def nearest(self, sketches: Floats) -> tuple[Ints, Floats]:
-        """The correction that is most like each page, and its pull on the page, from 0 to 1."""
+        """The correction that is most like each page, and the pull of its label, from 0 to 1."""
         cosines = sketches.astype(np.float32) @ self._directions
-        pulls = (cosines.max(axis=1) - ALIKE) / (THE_SAME - ALIKE)
-        return cosines.argmax(axis=1), pulls.clip(0, 1).round(5)
+        nearest, labels = cosines.argmax(axis=1), np.array(self.labels)
+        pulls = ((cosines - ALIKE) / (THE_SAME - ALIKE)).clip(0, 1).round(4)
+        agreeing = np.sort(pulls * (labels == labels[nearest, np.newaxis]))[:, -VOTES:]
+        return nearest, 1 - (1 - agreeing).prod(axis=1)
 
     @cached_property
     def _directions(self) -> Floats:

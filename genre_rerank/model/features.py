@@ -27,7 +27,7 @@ class Reading(NamedTuple):
     """By featurizer."""
 
 
-def read(page: Page, featurizers: Iterable[Featurizer], least_evidence: int = 1) -> Reading:
+def read(page: Page, featurizers: Sequence[Featurizer], least_evidence: int = 1) -> Reading:
     """Raises `PageError`, `NoGenre` or `PluginError`."""
     # In bytes, which is fair to scripts that say much in a character. A title counts for little.
     evidence = len(page.main_text[:1000].strip().encode()) + min(len(page.title), 40)
@@ -35,7 +35,8 @@ def read(page: Page, featurizers: Iterable[Featurizer], least_evidence: int = 1)
         raise NoGenre(TOO_LITTLE)
     shortness = max(0.0, 1 - len(page.main_text) / AMPLE_TEXT)
     prepared = {featurizer.name: prepare(featurizer, page) for featurizer in featurizers}
-    return Reading(evidence, (not page.url, not page.title, shortness), prepared)
+    lacks_url = not page.url and any(featurizer.needs_url for featurizer in featurizers)
+    return Reading(evidence, (lacks_url, not page.title, shortness), prepared)
 
 
 @dataclass(frozen=True)

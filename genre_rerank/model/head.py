@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
+
 from genre_rerank.arrays import Floats, Ints, Mask
 from genre_rerank.model.calibration import Calibration
 from genre_rerank.model.classes import Classes
@@ -17,6 +19,8 @@ from genre_rerank.pages.page import Page
 from genre_rerank.plugin_api.calls import predict
 from genre_rerank.plugin_api.featurizer import Featurizer
 from genre_rerank.plugin_api.learner import Learner
+
+PULL_POWER = 4
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,9 @@ def as_plain_text(page: Page) -> Page:
 
 
 def drawn_to(wanted: Mask, probabilities: Floats, pull: float = 1.0) -> Floats:
-    """Move that share of a page's probability to the wanted classes, which keep their order."""
-    within = (probabilities + 1e-12) * wanted
-    moved: Floats = (1 - pull) * probabilities + pull * within / within.sum()
-    return moved
+    """Raise the odds of the wanted classes, which keep their order. A full pull leaves no others.
+
+    So a page that the model is sure of resists a weak pull, and a doubtful one follows it.
+    """
+    weighted: Floats = (probabilities + 1e-12) * np.where(wanted, 1, (1 - pull) ** PULL_POWER)
+    return weighted / weighted.sum()

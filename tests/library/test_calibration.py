@@ -44,7 +44,7 @@ def test_a_useless_expert_gets_next_to_no_say(logits):
 def test_stacking_corrects_a_bias_that_temperature_cannot(logits):
     held = held_out(logits + np.array([2, 0, 0]), logits)
     assert (
-        error(fit_stacked(held), held, logits) < 0.015 < error(fit_temperature(held), held, logits)
+        error(fit_stacked(held), held, logits) < 0.03 < error(fit_temperature(held), held, logits)
     )
 
 

@@ -70,7 +70,7 @@ def test_walls_are_learnt_from_the_label_none():
 
 def test_without_that_label_phrases_catch_walls_but_deny_no_thread_for_its_title():
     wall = Page(html="<title>502 Bad Gateway</title><h1>Bad Gateway</h1>" + "Try it later. " * 5)
-    thread = lesson("forum", 3).page.replace(title="502 Bad Gateway")
+    thread = Page(html=lesson("forum", 3).page.html * 2, title="502 Bad Gateway")
     assert [result.genre for result in train(lessons()).classify([wall, thread])] == [None, "forum"]
 
 

@@ -44,11 +44,7 @@ def test_markdown_gets_the_scores_of_its_plain_text(model):
     assert first.scores and first == second
 
 
-@given(
-    st.text("ab <>&_*-1.\n", max_size=60).filter(
-        lambda text: not {"**", "--"} & {text[i : i + 2] for i in range(len(text))}
-    )
-)
+@given(st.text("ab <>&_-1.\n", max_size=60))
 def test_plain_text_is_left_as_it_is(text):
     assert without_markdown(Page(text=text)).text == text
 

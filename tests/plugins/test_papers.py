@@ -96,7 +96,9 @@ def test_the_nine_pattern_features():
 def test_the_forest_predicts_as_scikit_learn_does():
     values = np.random.default_rng(0).random((80, 4), np.float32)
     targets, matrix = np.eye(3, dtype=bool)[(values[:, 0] * 3).astype(int)], csr_array(values)
-    (forest := Forest(trees=9)).fit(TrainingSet(matrix, targets, {}, tuple("abc"), False, 0))
+    (forest := Forest(trees=9)).fit(
+        TrainingSet(matrix, targets, {}, tuple("abc"), False, 0, targets & False, np.ones(80))
+    )
     theirs = RandomForestRegressor(9, max_features="sqrt", random_state=0).fit(
         matrix, targets * 1.0
     )

@@ -52,7 +52,7 @@ def test_classify_gives_a_line_for_each_page_in_order(tmp_path):
     )
     lines = json_lines(done.stdout)
     assert [line["genre"] for line in lines] == ["forum", None, None, None, "documentation"]
-    assert lines[0].keys() == {"id", "url", "genre", "subgenre", "genres", "scores"}
+    assert lines[0].keys() == {"id", "url", "genre", "subgenre", "subgenres", "genres", "scores"}
     assert lines[1]["id"] == str(tmp_path / "empty.html")
     assert (
         "pdf.html: a binary" in done.stderr
@@ -120,7 +120,7 @@ def test_rewrite():
     body = json.loads(cli("rewrite", "--prefer", "forum", input='\ufeff{"size": 3}').stdout)
     assert body["size"] == 3 and "page_genre.scores.forum" in str(body["query"])
     assert "not valid JSON" in refusal("rewrite", input="{")
-    assert "rerank" in refusal("rewrite", input='{"knn": {}}')
+    assert "wrap" in refusal("rewrite", input='{"range": {"year": {"gte": 2020}}}')
 
 
 def test_a_messy_labels_file_gives_the_same_model(tmp_path):

@@ -78,7 +78,7 @@ class HashedWords:
         if self._pairs:
             starts, stops = starts + starts[:-1], stops + stops[1:]
         spans = zip(self.keys.tolist(), starts, stops, strict=True)
-        return {key: self._text[start:stop] for key, start, stop in spans}
+        return {key: " ".join(self._text[start:stop].split()) for key, start, stop in spans}
 
 
 def _mixed(keys: Ints) -> Ints:
