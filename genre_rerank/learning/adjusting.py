@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 
 from genre_rerank.arrays import Floats
 from genre_rerank.errors import ModelError
-from genre_rerank.model.classes import Classes
+from genre_rerank.model.classes import NONE, Classes
 from genre_rerank.model.corrections import ALIKE, Corrections
 from genre_rerank.model.extension import Extension
 from genre_rerank.model.features import FeatureTable
@@ -59,6 +59,7 @@ def with_corrections(head: Head, pages: Labelled, classes: Classes) -> Head:
     directions = sketches.astype(np.float32) / SCALE
     wanted = np.array([classes.under(label) for label in pages.labels])
     in_doubt = (head.probabilities(pages.table, classes) * wanted).sum(axis=1) < SURE
+    in_doubt |= np.array(pages.labels) == NONE  # or a second look might clear it
     near_one = (directions @ directions[in_doubt].T > ALIKE).any(axis=1)
     added = np.flatnonzero(in_doubt | near_one).tolist()
     relabelled = (old.sketches / SCALE @ directions[added].T > THE_SAME_PAGE).any(axis=1)

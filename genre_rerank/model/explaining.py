@@ -6,7 +6,7 @@ import numpy as np
 
 from genre_rerank.arrays import Floats
 from genre_rerank.model.classes import NONE, Classes
-from genre_rerank.model.features import FeatureTable, read
+from genre_rerank.model.features import FeatureTable
 from genre_rerank.model.head import Head
 from genre_rerank.model.sketches import sketches
 from genre_rerank.pages.page import Page
@@ -32,7 +32,7 @@ class Explanation:
 
 def explain(head: Head, page: Page, classes: Classes) -> Explanation:
     page, vectorizer = head.view(page), head.vectorizer
-    table = FeatureTable.of(head.featurizers, [read(page, head.featurizers, head.least_evidence)])
+    table = FeatureTable.of(head.featurizers, [head.read(page)])
     rows = vectorizer(table)
     row, lifts = rows[0], _lifts(head, rows, table, classes)
     totals, features = {}, {}
@@ -51,7 +51,7 @@ def explain(head: Head, page: Page, classes: Classes) -> Explanation:
             names.get(key, f"key {key}"): lift for key, lift in strongest if lift > 0
         }
     ordered = dict(sorted(totals.items(), key=lambda item: -item[1]))
-    return Explanation(ordered, features, correction=_correction(head, rows))
+    return Explanation(ordered, features, correction=head.correction_for(page))
 
 
 def _lifts(head: Head, rows: SparseRows, table: FeatureTable, classes: Classes) -> Floats:
@@ -66,10 +66,3 @@ def _lifts(head: Head, rows: SparseRows, table: FeatureTable, classes: Classes) 
         wanted = (extension.mapping @ wanted)[: len(extension.mapping) - len(extension.bias) + 1]
     with blaming(head.learner):
         return head.learner.contributions(rows[0], int((probabilities + wanted).argmax()))
-
-
-def _correction(head: Head, rows: SparseRows) -> str | None:
-    if not head.corrections:
-        return None
-    [nearest], [pull] = head.corrections.nearest(sketches(rows))
-    return head.corrections.ids[nearest] if pull else None

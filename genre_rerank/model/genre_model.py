@@ -1,7 +1,7 @@
 """The model: pages in, genre scores out."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -9,17 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from genre_rerank.arrays import Floats
-from genre_rerank.errors import GenreRerankError, ModelError, NoGenre, PluginError, describe
+from genre_rerank.errors import ModelError, PluginError, describe
 from genre_rerank.model import archive
 from genre_rerank.model.classes import Classes
 from genre_rerank.model.explaining import Explanation, explain
-from genre_rerank.model.features import FeatureTable, Reading, read
 from genre_rerank.model.head import Head, drawn_to
 from genre_rerank.model.migrating import migrated
 from genre_rerank.model.result import Result
 from genre_rerank.model.rules import Rules
 from genre_rerank.model.saving import dump_heads, load_heads
+from genre_rerank.model.scoring import Outcome, Scoring
 from genre_rerank.model.vectorizer import Medium
 from genre_rerank.pages.page import Page
 from genre_rerank.palette import Palette
@@ -43,6 +42,7 @@ class GenreModel:
         self.about = about
         """How it was trained: the method's name and the number of pages of each class."""
         self.rules = rules or Rules()
+        self._scoring = Scoring(heads, classes)
 
     @classmethod
     def load(
@@ -75,43 +75,17 @@ class GenreModel:
         """A result for each page, in order. A bad page gets one too, with its `error`."""
         remaining, results = iter(pages), list[Result]()
         while batch := list(islice(remaining, BATCH)):
-            results += self._classify(batch)
+            outcomes = map(self._ruled, batch, self._scoring(batch))
+            results += self._results(list(outcomes))
         return results
 
     def explain(self, page: Page) -> Explanation:
         """What drove a page's genre. Raises if the page cannot be judged."""
         if rule := self.rules.first_for(page.url):
             return Explanation(rule=str(rule))
-        return explain(self._head_for(page), page, self.classes)
+        return explain(self._scoring.head_for(page), self._scoring.as_judged(page), self.classes)
 
-    def _classify(self, pages: Sequence[Page]) -> list[Result]:
-        outcomes: dict[int, Floats | Result] = {}
-        readings: dict[Medium, dict[int, Reading]] = {medium: {} for medium in self.heads}
-        for place, page in enumerate(pages):
-            try:
-                head = self._head_for(page)
-                # A copy, or a caller's list of 5,000 pages would keep 5,000 trees alive.
-                view = head.view(page if page.is_parsed else page.replace())
-                readings[head.medium][place] = read(view, head.featurizers, head.least_evidence)
-            except (GenreRerankError, MemoryError) as error:
-                outcomes[place] = Result.of_error(error)
-        for medium, batch in readings.items():
-            scored = self._scored(self.heads[medium], list(batch.values()))
-            outcomes |= zip(batch, scored, strict=True)
-        return self._results([self._ruled(page, outcomes[i]) for i, page in enumerate(pages)])
-
-    def _scored(self, head: Head, readings: list[Reading]) -> list[Floats | Result]:
-        """A batch that fails is scored again page by page, so that it costs its cause alone."""
-        if not readings:
-            return []
-        try:
-            return [*head.probabilities(FeatureTable.of(head.featurizers, readings), self.classes)]
-        except (GenreRerankError, MemoryError) as error:
-            if len(readings) == 1:
-                return [Result.of_error(error)]
-        return [outcome for reading in readings for outcome in self._scored(head, [reading])]
-
-    def _ruled(self, page: Page, outcome: Floats | Result) -> Floats | Result:
+    def _ruled(self, page: Page, outcome: Outcome) -> Outcome:
         """A rule holds even for a page with too little to judge."""
         rule = self.rules.first_for(page.url)
         if not rule or (isinstance(outcome, Result) and outcome.failed):
@@ -120,17 +94,10 @@ class GenreModel:
         probabilities = unjudged if isinstance(outcome, Result) else outcome
         return drawn_to(self.classes.under(rule.label), probabilities)
 
-    def _results(self, outcomes: list[Floats | Result]) -> list[Result]:
+    def _results(self, outcomes: list[Outcome]) -> list[Result]:
         scored = [outcome for outcome in outcomes if not isinstance(outcome, Result)]
         results = iter(self.classes.results(np.array(scored)) if scored else [])
         return [outcome if isinstance(outcome, Result) else next(results) for outcome in outcomes]
-
-    def _head_for(self, page: Page) -> Head:
-        if page.has_html and "html" in self.heads:
-            return self.heads["html"]
-        if "text" not in self.heads:
-            raise NoGenre("the model needs HTML, and the page has none")
-        return self.heads["text"]
 
     def _members(self) -> dict[str, bytes]:
         own = {"classes": self.classes.names, "about": self.about, "rules": self.rules.rules}

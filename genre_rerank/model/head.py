@@ -11,7 +11,7 @@ from genre_rerank.model.calibration import Calibration
 from genre_rerank.model.classes import Classes
 from genre_rerank.model.corrections import Corrections
 from genre_rerank.model.extension import Extension
-from genre_rerank.model.features import FeatureTable
+from genre_rerank.model.features import FeatureTable, Reading, read
 from genre_rerank.model.sketches import sketches
 from genre_rerank.model.vectorizer import Medium, Vectorizer
 from genre_rerank.pages.markdown import without_markdown
@@ -47,6 +47,17 @@ class Head:
             return page
         return as_plain_text(page) if self.reads_markdown else page.without_html()
 
+    def read(self, view: Page) -> Reading:
+        return read(view, self.featurizers, self.least_evidence)
+
+    def correction_for(self, view: Page) -> str | None:
+        """The id of the corrected page that draws this one, if any does."""
+        if not self.corrections:
+            return None
+        rows = self.vectorizer(FeatureTable.of(self.featurizers, [self.read(view)]))
+        [nearest], [pull] = self.corrections.nearest(sketches(rows))
+        return self.corrections.ids[nearest] if pull else None
+
     def probabilities(self, table: FeatureTable, classes: Classes) -> Floats:
         """Pages by classes."""
         rows = self.vectorizer(table)
@@ -74,4 +85,4 @@ def drawn_to(wanted: Mask, probabilities: Floats, pull: float = 1.0) -> Floats:
     So a page that the model is sure of resists a weak pull, and a doubtful one follows it.
     """
     weighted: Floats = (probabilities + 1e-12) * np.where(wanted, 1, (1 - pull) ** PULL_POWER)
-    return weighted / weighted.sum()
+    return weighted / float(weighted.sum())

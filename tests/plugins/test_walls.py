@@ -14,7 +14,7 @@ WALLS = {
     "Example": "<h1>404</h1><p>Sorry, the page you are looking for does not exist any more.</p>",
     "403 Forbidden": "<p>You don't have permission to access this resource on this server.</p>",
     "410 Gone": "<h1>Gone</h1><p>The requested resource is no longer available here.</p>",
-    "Too Many Requests": "<h1>429</h1><p>You have made too many requests. Try again in a minute.</p>",
+    "Too Many Requests": "<h1>429</h1><p>You have made too many requests. Try again later.</p>",
     "Just a moment...": "<p>example.org needs to review the security of your connection first.</p>",
     "Example shop": "<p>Please verify you are a human. Press and hold the button to continue.</p>",
     "Before you continue": """<p>We use cookies and data to deliver our services and to measure how
@@ -45,3 +45,17 @@ def test_a_wall_gets_no_genre(model, title, strip):
 )
 def test_a_page_about_a_wall_keeps_its_genre(model, title):
     assert model.classify([Page(html=THREAD, title=title)])[0].genre == "forum"
+
+
+@pytest.mark.parametrize("title", ["404 Not Found", "Page not found", "Access denied", "Sign in"])
+@pytest.mark.parametrize("strip", [Page.replace, Page.without_html], ids=["html", "text"])
+def test_a_short_manual_is_not_denied_for_its_title(model, title, strip):
+    page = Page(
+        html=f"""<title>{title} | Kettle SDK Docs</title><main><h1>{title}</h1>
+        <p>The client raises this exception when the kettle's id is unknown. Its fields hold the
+        status code and the name of the method that was called.</p><p>To handle it, wrap the call
+        in a try block, and pass a valid id from the list endpoint. See the API reference for the
+        parameters of each function.</p><pre><code>client.kettles.get(id=7)</code></pre></main>"""
+    )
+    assert model.classify([strip(page)])[0].genre == "documentation"
+    assert model.explain(strip(page)).features["words"]

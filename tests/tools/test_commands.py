@@ -31,9 +31,11 @@ def labelled(tmp_path):
 
 
 def test_the_demo_lifts_the_threads():
-    rows = [line.split() for line in cli("demo").stdout.splitlines() if line[:1].isdigit()]
-    assert [row[-1] for row in rows[:3]] == ["forum"] * 3
-    assert rows[0].count("forum") == 1
+    plain, preferred = (
+        [line.split()[1] for line in hits.splitlines()[1:]]
+        for hits in cli("demo").stdout.split("\n\n")[1:3]
+    )
+    assert plain[0] == "product" and preferred[:3] == ["forum"] * 3
 
 
 def test_classify_gives_a_line_for_each_page_in_order(tmp_path):
@@ -210,8 +212,8 @@ def test_labels_from_url_patterns_teach_the_pages_not_the_pattern(tmp_path):
     assert model.classify([misleading])[0].genre == "sale"
 
 
-def test_the_labelling_sheet_goes_back_into_train(labelled, tmp_path):
-    cli("label", labelled, "--out", "sheet.csv", "--size", "20")
+def test_the_labelling_sheet_goes_back_into_train(labelled, tmp_path, small_model):
+    cli("label", labelled, "--out", "sheet.csv", "--size", "20", "--model", small_model)
     assert "may hold your labels" in refusal("label", labelled, "--out", "sheet.csv")
     with (tmp_path / "sheet.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.reader(file))
