@@ -1,10 +1,11 @@
-"""Pages a second against two peers, through each interface, and the time to start.
+"""Pages a second against rs-trafilatura, through each interface, and the time to start.
 
-Needs `pip install rs-trafilatura`. The pages are sets that the bundled model was not trained on,
-and `wcxb`, which it was.
+Needs `pip install rs-trafilatura`, and Linux, to hold a run to one core. The code was tuned on
+`wcxb` and `webkb-course` alone.
 """
 
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -18,16 +19,16 @@ from tempfile import TemporaryDirectory
 
 import httpx
 import rs_trafilatura
-import trafilatura
 from common import COMMAND, parser, race, run, seconds, table
-from sklearn.feature_extraction.text import HashingVectorizer
-from sklearn.svm import LinearSVC
 
 from genre_rerank import GenreModel, Page
 from genre_rerank_tools import read_sources
+from genre_rerank_tools.workers.pool import BATCH
 
 JSON = {"content-type": "application/json"}
 ROUND = 100  # pages; the contenders take turns this often
+COMMAND_PAGES = 3000
+UNTUNED = ("recipes", "news", "products", "forums-and-articles")
 
 
 def load(listing: Path) -> list[tuple[str, str]]:
@@ -35,39 +36,47 @@ def load(listing: Path) -> list[tuple[str, str]]:
 
 
 def library(name: str, pages: list[tuple[str, str]], model: GenreModel) -> list[object]:
-    ngrams = HashingVectorizer(analyzer="char", ngram_range=(3, 5))
-    svm = LinearSVC().fit(
-        ngrams.transform(list(model.palette.genres) * 4), model.palette.genres * 4
-    )
+    def with_text(some: list[tuple[str, str]]) -> None:
+        for start in range(0, len(some), BATCH):
+            batch = [Page(html=html, url=url) for html, url in some[start : start + BATCH]]
+            [page.searchable_text for page in batch], model.classify(batch)
+
     contenders = {
-        "ours": lambda html, url: model.classify([Page(html=html, url=url)]),
-        "rs": lambda html, url: rs_trafilatura.extract(html, url=url).page_type,
-        "sk": lambda html, url: svm.predict(ngrams.transform([trafilatura.extract(html) or ""])),
+        "peer": lambda some: [rs_trafilatura.extract(html, url=url) for html, url in some],
+        "in batches": lambda some: model.classify(Page(html=html, url=url) for html, url in some),
+        "singly": lambda some: [model.classify([Page(html=html, url=url)]) for html, url in some],
+        "with text": with_text,
     }
     taken = dict.fromkeys(contenders, 0.0)
     for start in range(0, len(pages), ROUND):
         for contender, classify in contenders.items():
-            began = time.perf_counter()
-            for page in pages[start : start + ROUND]:
-                classify(*page)
-            taken[contender] += time.perf_counter() - began
-    ours, *peers = (1000 * each / len(pages) for each in taken.values())
-    return [
-        f"{name}, {len(pages):,}",
-        f"{ours:.1f}",
-        *(f"{p:.1f} ({p / ours:.1f}x)" for p in peers),
-    ]
+            taken[contender] += seconds(partial(classify, pages[start : start + ROUND]))
+    peer, *ours = (1000 * each / len(pages) for each in taken.values())
+    return [f"{name}, {len(pages):,}", f"{peer:.1f}", *(f"{t:.2f} ({peer / t:.1f}x)" for t in ours)]
 
 
-def command_line(listing: Path, pages: list[tuple[str, str]]) -> None:
-    jobs = {n: partial(run, "classify", listing, listing, "--workers", n) for n in (1, 2)}
-    one, two = (2 * len(pages) / each for each in race(jobs, 3).values())
-    peer = len(pages) / seconds(lambda: [rs_trafilatura.extract(h, url=u) for h, u in pages])
-    rows = [["1 worker", f"{one:.0f}", f"{one / peer:.1f}x rs-trafilatura"]]
-    table(
-        ["`classify`", "pages a second", ""],
-        [*rows, ["2 workers", f"{two:.0f}", f"{two / one:.2f}x"]],
+def command_line(listings: list[Path]) -> list[object]:
+    """From the gzipped files, with start-up. The peer is handed decoded pages, and started."""
+    pages = [page for listing in listings for page in load(listing)]
+    copies, cores = -(-COMMAND_PAGES // len(pages)), os.sched_getaffinity(0)
+
+    def on_one_core() -> None:
+        os.sched_setaffinity(0, {min(cores)})
+        run("classify", *listings * copies, "--workers", 1)
+        os.sched_setaffinity(0, cores)
+
+    jobs = {
+        "peer": lambda: [rs_trafilatura.extract(html, url=url) for html, url in pages],
+        "one": on_one_core,
+        "two": partial(run, "classify", *listings * copies, "--workers", 2),
+    }
+    times = race(jobs, 2)
+    peer, (one, two) = (
+        len(pages) / times["peer"],
+        (copies * len(pages) / times[n] for n in ("one", "two")),
     )
+    names = ", ".join(listing.parent.name for listing in listings)
+    return [names, f"{one:.0f} ({one / peer:.1f}x)", f"{two:.0f}"]
 
 
 def start_up(page: Path, index: Path) -> None:
@@ -122,18 +131,25 @@ def service(index: Path, workers: int, pages: list[tuple[str, str]], model: Genr
 
 def main() -> None:
     data, model = parser(__doc__).parse_args().data, GenreModel.load()
-    listing = data / "wcxb/labels.csv"
+    listing, small = data / "wcxb/labels.csv", data / "webkb-course/labels.csv"
+    untuned = [data / "unlabelled/pages.csv", *(data / name / "labels.csv" for name in UNTUNED)]
     pages = load(listing)
-    others = {"unlabelled": "pages.csv", "recipes": "labels.csv", "webkb-course": "labels.csv"}
-    sets = {"wcxb": pages} | {name: load(data / name / file) for name, file in others.items()}
-    header = ["ms a page", "genre-rerank", "rs-trafilatura", "trafilatura and scikit-learn"]
+    sets = {
+        "untuned": [page for each in untuned for page in load(each)],
+        "wcxb": pages,
+        "webkb-course": load(small),
+    }
+    header = ["ms a page", "rs-trafilatura", "in batches", "a page a call", "with the text"]
     table(header, (library(name, each, model) for name, each in sets.items()))
-    command_line(listing, pages)
+    header = ["`classify`, pages a second", "one core", "two workers"]
+    table(header, map(command_line, (untuned, [listing], [small])))
     with TemporaryDirectory() as scratch:
         run("index", listing, "--index", scratch)
         start_up(data / "wcxb/pages/0001.html.gz", Path(scratch))
         header = ["`serve` workers", "of the library", "search, ms", "while classifying", "p95"]
-        table(header, (service(Path(scratch), workers, pages, model) for workers in (1, 2)))
+        table(
+            header, (service(Path(scratch), workers, sets["untuned"], model) for workers in (1, 2))
+        )
 
 
 if __name__ == "__main__":

@@ -36,6 +36,15 @@ def test_a_model_gives_the_scores_that_it_gave(method):
     assert model.id == then["id"]
 
 
+def test_a_model_of_the_second_format_keeps_its_families_rules_and_corrections():
+    model = GenreModel.load(FIXTURES / "format-2/own.model")
+    then = json.loads((FIXTURES / "format-2/own-model.json").read_bytes())
+    results = model.classify(Page(**page) for page in then["pages"])
+    assert [list(result.labels) for result in results] == then["labels"]
+    assert [r.scores for r in results] == [pytest.approx(s, abs=1e-4) for s in then["scores"]]
+    assert model.id == then["id"]
+
+
 def test_an_embedded_index_is_searched_and_written(tmp_path):
     index = open_index(shutil.copytree(FORMAT_1 / "index", tmp_path / "index"))
     assert_whole(index)

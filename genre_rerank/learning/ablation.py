@@ -9,9 +9,9 @@ from scipy.special import xlogy
 
 from genre_rerank.arrays import Floats, Mask
 from genre_rerank.learning.corpus import Corpus
+from genre_rerank.learning.extraction import Extraction
 from genre_rerank.learning.forms import Form
 from genre_rerank.learning.metrics import Evaluation
-from genre_rerank.learning.trainer import Trainer
 from genre_rerank.plugin_api.calls import extract, prepare
 from genre_rerank.plugin_api.featurizer import Featurizer
 from genre_rerank.plugin_api.method import Method
@@ -48,14 +48,12 @@ class Ablation:
         text_only: bool = False,
     ) -> None:
         self._corpus, self._method = corpus, method
-        trainer = Trainer(corpus, method, registry)
-        self._form = Form(trainer.media[-1 if text_only else 0])
-        self._vectorizer, data, samples, chosen = trainer.encoded(
-            np.arange(len(corpus)), [self._form.medium]
-        )
-        listing = [samples.listing[sample] for sample in chosen]
-        whole = np.array([sample.form == self._form for sample in listing])
-        self._data, self._rows = data.subset(whole), np.array([s.row for s in listing])[whole]
+        extraction = Extraction(corpus, method, registry)
+        self._form = Form(extraction.media[-1 if text_only else 0])
+        encoded = extraction.encoded(np.arange(len(corpus)), [self._form.medium])
+        whole = encoded.rows_in(self._form)
+        self._vectorizer, self._data = encoded.vectorizer, encoded.data.subset(whole)
+        self._rows = np.array([encoded.listing[row].row for row in whole])
 
     def featurizers(
         self, names: Iterable[str], whole: Evaluation, measure: Callable[[Method], Evaluation]

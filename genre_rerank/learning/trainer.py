@@ -1,70 +1,30 @@
 """Trains a model on any pages of a corpus. Nothing that it fits sees another page."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from genre_rerank.arrays import Ints
-from genre_rerank.errors import ModelError
+from genre_rerank.arrays import Floats, Ints
 from genre_rerank.learning import calibrating
-from genre_rerank.learning.corpus import Corpus
-from genre_rerank.learning.fitting import fit_encoder, held_out_scores, matrix_of, rows_of
-from genre_rerank.learning.forms import Form, Plan
-from genre_rerank.learning.samples import Sampler, Samples
+from genre_rerank.learning.extraction import Encoded, Extraction
+from genre_rerank.learning.fitting import held_out_scores, rows_of
+from genre_rerank.learning.forms import Form
+from genre_rerank.learning.samples import Samples
 from genre_rerank.learning.sites import site_numbers
 from genre_rerank.model.calibration import Calibration
+from genre_rerank.model.classes import NONE
 from genre_rerank.model.genre_model import GenreModel
 from genre_rerank.model.head import Head
-from genre_rerank.model.result import Result
 from genre_rerank.model.sketches import stored_sketches
-from genre_rerank.model.vectorizer import Medium, Vectorizer
+from genre_rerank.model.vectorizer import Medium
 from genre_rerank.plugin_api.calls import blaming, create, predict
-from genre_rerank.plugin_api.featurizer import Featurizer
 from genre_rerank.plugin_api.learner import Learner, TrainingSet
-from genre_rerank.plugin_api.method import Block, Method
-from genre_rerank.plugin_api.registry import Registry
 
 AMPLE_EVIDENCE = 60  # a sentence
 BACKGROUND_PAGES = 600
-FURTHER_FORM = 0.4  # how much it counts, beside the form that a page came in
 
 
-class Encoded(NamedTuple):
-    vectorizer: Vectorizer
-    data: TrainingSet
-    samples: Samples
-    chosen: Ints
-    """The sample behind each row of the data."""
-
-
-class Trainer:
-    def __init__(
-        self,
-        corpus: Corpus,
-        method: Method,
-        registry: Registry | None = None,
-        seed: int = 0,
-        vocabulary: GenreModel | None = None,
-        testing: tuple[Form, ...] = (),
-    ) -> None:
-        if len(corpus.classes.names) < 2 or not corpus.palette.genres:
-            raise ModelError(
-                f"training needs two genres or more; all are {corpus.classes.names[0]}"
-            )
-        self.corpus, self.method, self.registry = corpus, method, registry or Registry()
-        self.seed, self.vocabulary = seed, vocabulary
-        self._blocks = list(method.blocks)
-        if method.wall_filter and corpus.classes.none is None:
-            self._blocks.append(method.wall_filter)
-        self._featurizers = {block.featurizer: self._create(block) for block in self._blocks}
-        text_only = frozenset(block.featurizer for block in self._blocks if block.text_only)
-        teaching = tuple(Form(medium) for medium in self._possible_media())
-        self._sampler = Sampler(Plan(teaching, testing, method.all_forms), text_only)
-        fixed = not any(featurizer.learns() for featurizer in self._featurizers.values())
-        self.samples = corpus.samples(self._sampler, [*self._featurizers.values()] if fixed else [])
-        self.media = self._media()
-
+class Trainer(Extraction):
     def model(self, rows: Ints) -> GenreModel:
         heads = {
             head.medium: head for media in self.sharing() for head in self.heads(rows, media)[0]
@@ -77,113 +37,39 @@ class Trainer:
         """The media whose heads share a learner."""
         return [self.media] if self.method.all_forms else [[medium] for medium in self.media]
 
-    def unused(self) -> dict[int, Result]:
-        """The pages that teach nothing, and why."""
-        teaching = (s for s in self.samples.listing if s.teaches and s.form.medium in self.media)
-        used = {sample.row for sample in teaching}
-        refusals = reversed(self.samples.refusals.items())
-        why = {row: result for (row, _), result in refusals} | self.samples.failures
-        no_html = Result(error="the method needs HTML, and the page has none")
-        return {row: why.get(row, no_html) for row in range(len(self.corpus)) if row not in used}
-
     def heads(self, rows: Ints, media: Sequence[Medium]) -> tuple[list[Head], Samples]:
         """Heads that share a learner, and the features of all the corpus as they read it."""
-        vectorizer, data, samples, chosen = self.encoded(rows, media)
-        listing = [samples.listing[sample] for sample in chosen]
-        pages = np.array([sample.row for sample in listing])
-        scores = held_out_scores(self._learner, data, pages, site_numbers(self.corpus.sites)[pages])
-        learner, heads = self._learner(data), []
-        for medium in media:
-            own = np.flatnonzero([sample.form.medium == medium for sample in listing])
-            whole = np.flatnonzero([sample.form == Form(medium) for sample in listing])
-            if scores is None or not len(own):
-                width = predict(learner, rows_of(data.matrix[:1])).shape[1]
-                calibration = calibrating.untrained(width, len(data.genres), data.multilabel)
-            else:
-                handicaps = samples.table.handicaps[chosen[own]]
-                labels = data.targets[own], data.also[own], data.multilabel
-                calibration = self._calibration(
-                    calibrating.HeldOut(scores[own], handicaps, *labels)
-                )
-            # In a corpus with near-empty pages, emptiness is evidence too.
-            real = whole[~data.targets[whole][:, self.corpus.classes.under("none")].any(axis=1)]
-            emptiest = np.quantile(samples.table.evidence[chosen[real]], 0.002) if len(real) else 0
-            least_evidence = int(np.clip(emptiest / 2, 1, AMPLE_EVIDENCE))
-            kept = np.random.default_rng(self.seed).permutation(whole)[:BACKGROUND_PAGES]
-            background = stored_sketches(rows_of(data.matrix[kept]))
-            heads.append(Head(medium, vectorizer, learner, calibration, least_evidence, background))
-        return heads, samples
+        encoded = self.encoded(rows, media)
+        pages = np.array([sample.row for sample in encoded.listing])
+        sites = site_numbers(self.corpus.sites)[pages]
+        scores = held_out_scores(self._learner, encoded.data, pages, sites)
+        learner = self._learner(encoded.data)
+        return [self._head(medium, encoded, learner, scores) for medium in media], encoded.samples
 
-    def encoded(self, rows: Ints, media: Sequence[Medium]) -> Encoded:
-        """The fitted featurizers and encoders, and the matrix that they give."""
-        corpus, blocks = self.corpus, self._blocks_for(media)
-        featurizers = [self._fitted(block, rows, media[0]) for block in blocks]
-        samples = corpus.samples(self._sampler, featurizers)
-        pages = np.array([sample.row for sample in samples.listing], int)
-        teaching = [sample.teaches and sample.form.medium in media for sample in samples.listing]
-        chosen = np.flatnonzero(np.array(teaching, bool) & np.isin(pages, rows))
-        pages = pages[chosen]
-        if corpus.targets[pages].any(axis=0).sum() < 2:
-            reasons = "".join(f"; one is {each.error}" for each in list(self.unused().values())[:1])
-            raise ModelError(f"training needs usable pages of two genres or more{reasons}")
-        encoders = [fit_encoder(block, samples.table, chosen, pages) for block in blocks]
-        vectorizer = Vectorizer(featurizers, encoders, self._sampler.text_only)
-        if not vectorizer.width:
-            raise ModelError("the pages have no features in common to learn from")
-        data = TrainingSet(
-            matrix=matrix_of(vectorizer, samples.table, chosen),
-            targets=corpus.targets[pages],
-            blocks=vectorizer.blocks,
-            genres=corpus.classes.names,
-            multilabel=corpus.palette.multilabel,
-            seed=self.seed,
-            also=corpus.also[pages],
-            weights=np.where(np.append(True, pages[1:] != pages[:-1]), 1.0, FURTHER_FORM),
-        )
-        return Encoded(vectorizer, data, samples, chosen)
+    def _head(
+        self, medium: Medium, encoded: Encoded, learner: Learner, scores: Floats | None
+    ) -> Head:
+        data, table = encoded.data, encoded.samples.table
+        own = np.flatnonzero([sample.form.medium == medium for sample in encoded.listing])
+        if scores is None or not len(own):
+            width = predict(learner, rows_of(data.matrix[:1])).shape[1]
+            calibration = calibrating.untrained(width, len(data.genres), data.multilabel)
+        else:
+            labels = data.targets[own], data.also[own], data.multilabel
+            handicaps = table.handicaps[encoded.chosen[own]]
+            calibration = self._calibration(calibrating.HeldOut(scores[own], handicaps, *labels))
+        whole = encoded.rows_in(Form(medium))
+        kept = np.random.default_rng(self.seed).permutation(whole)[:BACKGROUND_PAGES]
+        background = stored_sketches(rows_of(data.matrix[kept]))
+        least_evidence = self._least_evidence(encoded, whole)
+        return Head(medium, encoded.vectorizer, learner, calibration, least_evidence, background)
 
-    def _possible_media(self) -> list[Medium]:
-        """`html` if a featurizer needs it, and `text` if one does not."""
-        needs = {self._featurizers[block.featurizer].needs_html for block in self.method.blocks}
-        media: dict[bool, Medium] = {True: "html", False: "text"}
-        return [medium for need, medium in media.items() if need in needs]
-
-    def _media(self) -> list[Medium]:
-        """A head for HTML must be able to learn every genre."""
-        with_html = [sample.row for sample in self.samples.listing if sample.form.medium == "html"]
-        readable = [sample.row for sample in self.samples.listing]
-        lacking = self.corpus.targets[readable].any(axis=0) > self.corpus.targets[with_html].any(
-            axis=0
-        )
-        has_every_genre = bool(with_html) and not lacking.any()
-        media = [each for each in self._possible_media() if each == "text" or has_every_genre]
-        if not media:
-            raise ModelError(f"the method {self.method.name!r} needs HTML pages of every genre")
-        return media
-
-    def _blocks_for(self, media: Sequence[Medium]) -> list[Block]:
-        return [
-            block
-            for block in self._blocks
-            if ("html" in media and not block.text_only)
-            or ("text" in media and not self._featurizers[block.featurizer].needs_html)
-        ]
-
-    def _create(self, block: Block) -> Featurizer:
-        return create(self.registry.featurizer(block.featurizer), block.settings)
-
-    def _fitted(self, block: Block, rows: Ints, medium: Medium) -> Featurizer:
-        if not self._featurizers[block.featurizer].learns():
-            return self._featurizers[block.featurizer]
-        for head in self.vocabulary.heads.values() if self.vocabulary else ():
-            for fitted in head.vectorizer.featurizers:
-                if fitted.name == block.featurizer:
-                    return fitted
-        form, featurizer = Form("text" if block.text_only else medium), self._create(block)
-        usable = np.intersect1d(rows, [s.row for s in self.samples.listing if s.form == form])
-        with blaming(featurizer):
-            featurizer.fit(self.corpus.pages(usable, form), [self.corpus.labels[r] for r in usable])
-        return featurizer
+    def _least_evidence(self, encoded: Encoded, rows: Ints) -> int:
+        """In a corpus whose real pages may be near empty, emptiness is evidence too."""
+        is_wall = encoded.data.targets[rows] @ self.corpus.classes.under(NONE)
+        evidence = encoded.samples.table.evidence[encoded.chosen[rows[~is_wall]]]
+        emptiest = np.quantile(evidence, 0.002) if len(evidence) else 0
+        return int(np.clip(emptiest / 2, 1, AMPLE_EVIDENCE))
 
     def _learner(self, data: TrainingSet) -> Learner:
         learner = create(self.registry.learner(self.method.learner), self.method.learner_settings)
