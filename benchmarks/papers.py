@@ -12,20 +12,20 @@ from genre_rerank.learning import Corpus, Evaluation, cross_validate, evaluate
 method = Registry().method
 DEFAULTS = [
     ("default", "", method("default")),
-    ("default, no URL features", "", method("default").dropping("url", "url-ngrams", "links")),
+    ("default, no URL features", "", method("default").dropping("url", "url-ngrams")),
 ]
 NGRAM_COUNTS = method("ngrams").setting("dominant-ngrams", binary=False)
 WORD_COUNTS = method("words").setting("frequent-words", binary=False)
 
 
-def folded(corpus: Corpus, recipe: Method, **options) -> Evaluation:
-    return evaluate(corpus, cross_validate(corpus, recipe, folds=10, split="page", **options))
+def folded(corpus: Corpus, tried: Method, **options) -> Evaluation:
+    return evaluate(corpus, cross_validate(corpus, tried, folds=10, split="page", **options))
 
 
 def compare(title: str, corpus: Corpus, rows: list[tuple[str, str, Method]]) -> None:
     def measured() -> Iterator[list[object]]:
-        for name, published, recipe in rows + DEFAULTS:
-            found = folded(corpus, recipe)
+        for name, published, tried in rows + DEFAULTS:
+            found = folded(corpus, tried)
             yield [name, published, f"{found.accuracy.value:.1%}", found.macro_f1.value]
 
     table([title, "published", "measured", "macro-F1"], measured())
@@ -54,8 +54,8 @@ def seven_genre(data: Path) -> None:
 
 
 def genetic_rows(published: list[str], min_df: int) -> list[tuple[str, str, Method]]:
-    recipes = map(method, ["genetic", "genetic-basic", "naive-bayes", "knn"])
-    pairs = zip(recipes, published, strict=True)
+    methods = map(method, ["genetic", "genetic-basic", "naive-bayes", "knn"])
+    pairs = zip(methods, published, strict=True)
     return [(m.name, figure, m.setting(m.learner, min_df=min_df)) for m, figure in pairs]
 
 

@@ -1,6 +1,6 @@
 """A featurizer of sentence embeddings, from MiniLM in ONNX. It shows batches and a one-off set-up.
 
-pip install huggingface-hub onnxruntime tokenizers
+pip install huggingface-hub onnxruntime "tokenizers>=1"
 genre-rerank train labels.csv --plugin embedding_plugin.py --featurizer minilm --out mine.model
 """
 
@@ -21,12 +21,12 @@ class MiniLM(BatchFeaturizer):
     def set_up(self) -> None:
         from huggingface_hub import hf_hub_download
         from onnxruntime import InferenceSession, SessionOptions
-        from tokenizers import Tokenizer
+        from tokenizers import Padding, Tokenizer, Truncation
 
         model = self.settings["model"]
-        self.tokenizer = Tokenizer.from_file(hf_hub_download(model, "tokenizer.json"))
-        self.tokenizer.enable_truncation(self.settings["tokens"])
-        self.tokenizer.enable_padding()
+        tokenizer = Tokenizer.from_pretrained(model)
+        tokenizer.truncation, tokenizer.padding = Truncation(self.settings["tokens"]), Padding()
+        self.tokenizer = tokenizer.compile()
         options = SessionOptions()
         options.intra_op_num_threads = 1  # there is a worker process on each core
         self.session = InferenceSession(hf_hub_download(model, "onnx/model.onnx"), options)
