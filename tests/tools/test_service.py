@@ -183,6 +183,14 @@ def test_a_request_past_a_limit_is_refused(api):
         assert api.post("/classify", content=content, headers=JSON).status_code == 413
 
 
+@pytest.mark.parametrize(
+    ("path", "opening"), [("/classify", '{"pages":'), ("/rerank", '{"hits":'), ("/classify", "")]
+)
+def test_a_long_list_is_refused_without_being_read_to_its_end(api, path, opening):
+    unfinished = f"{opening}[{'{},' * 2000}"
+    assert api.post(path, content=unfinished, headers=JSON).status_code == 413
+
+
 def test_the_service_follows_its_index_into_a_palette_with_families(serving, target):
     store(open_index(target), [document("old", "kettle", "forum")])
     with serving(open_index(target)) as url, httpx.Client(base_url=url) as api:

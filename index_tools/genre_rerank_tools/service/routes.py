@@ -34,7 +34,7 @@ def classifying_routes(classifier: Classifier, metrics: Metrics) -> APIRouter:
 
 
 def searching_routes(index: Index, classifier: Classifier) -> APIRouter:
-    routes = APIRouter()
+    routes = APIRouter(route_class=BatchRoute)
 
     def palette() -> Palette:
         try:
