@@ -2,20 +2,29 @@ import csv
 import json
 
 from genre_rerank import Page, Palette, Result
-from genre_rerank.learning import Example, train
+from genre_rerank.learning import Example, extend, train
 from genre_rerank_tools import Entry, read_sources
 from genre_rerank_tools.review import changes
-from genre_rerank_tools.review.choosing import Candidate, most_worth_labelling
+from genre_rerank_tools.review.choosing import Candidate, Guess, guess, most_worth_labelling
 from genre_rerank_tools.review.sheet import write_sheet
 from tests.support import cli, lessons, refusal, write_lessons
 
+LOGIN = (
+    "Log in to your account. Email address. Password. Remember me. Forgot your password? "
+    "Sign in. No account yet? Sign up."
+)
 PALETTE = Palette(("article", "forum"), families={"article": ("news", "blog")})
 
 
 def candidate(url, news, blog):
     scores = {"article": news + blog, "news": news, "blog": blog, "forum": 1 - news - blog}
     result = Result(("article",), scores, subgenres=("news",))
-    return Candidate.of(Entry(Page(url=url, text="Some text")), "A title", result, PALETTE)
+    return Candidate.of(Entry(Page(url=url, text="Some text")), Guess("A title", result), PALETTE)
+
+
+def wall(length):
+    guessed = Guess("Log in", Result(error="a wall"), length)
+    return Candidate.of(Entry(Page(id=str(length), text="x" * length)), guessed, PALETTE)
 
 
 def test_the_least_certain_pages_come_first_a_site_at_a_time():
@@ -29,6 +38,26 @@ def test_the_least_certain_pages_come_first_a_site_at_a_time():
     chosen = most_worth_labelling(candidates, 5)
     assert [candidates.index(each) for each in chosen] == [3, 2, 4, 0, 1]
     assert most_worth_labelling(candidates, 2) == chosen[:2]
+
+
+def test_the_longest_walls_get_a_tenth_of_the_rows_and_any_that_are_left():
+    pages = [candidate(f"https://site{n}.com/", 0.5, 0.4) for n in range(400)]
+    walls = [wall(length) for length in range(100, 500)]
+    assert most_worth_labelling(walls + pages, 20) == [*pages[:18], walls[-1], walls[-2]]
+    assert most_worth_labelling(walls + pages[:1], 3) == [pages[0], walls[-1], walls[-2]]
+    assert wall(0) is None
+
+
+def test_a_page_taken_for_a_wall_can_be_corrected(model, tmp_path):
+    page = Page(title="Log in", url="https://a.example/login", text=LOGIN)
+    entry = Entry(page)
+    [guessed] = guess(model, [entry])
+    assert not guessed.result.genre
+    sheet = tmp_path / "sheet.csv"
+    write_sheet(sheet, [Candidate.of(entry, guessed, model.palette)])
+    sheet.write_bytes(sheet.read_bytes().replace(b'\n"","none"', b'\n"service","none"'))
+    corrected = extend(model, [Example(each.load(), each.genres) for each in read_sources([sheet])])
+    assert corrected.classify([page])[0].genre == "service"
 
 
 def test_the_sheet_shows_both_levels_and_only_a_filled_in_label_reads_back(tmp_path):

@@ -47,7 +47,7 @@ def diff(
     pool = Pool(partial(Models.load, against, work.model), work.workers, work.time_limit)
     changes = Changes(examples)
     with pool, tally:
-        outcomes = pool.map(judge_with_both, islice(tally.without_skips(entries), limit))
+        outcomes = pool.map(judge_with_both, islice(tally.readable(entries), limit))
         for _, judged in tally.without_failures(outcomes):
             result = judged.old if judged.old.failed else judged.new
             tally.count(judged.page.id, result)

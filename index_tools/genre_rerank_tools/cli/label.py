@@ -10,10 +10,9 @@ from genre_rerank_tools import Entry, SourceError
 from genre_rerank_tools.cli.options import FieldNames, OptionalSources, Target, Work, entries_of
 from genre_rerank_tools.cli.tally import Tally
 from genre_rerank_tools.cli.terminal import counted, say
-from genre_rerank_tools.review.choosing import Candidate, most_worth_labelling
+from genre_rerank_tools.review.choosing import Candidate, guess, most_worth_labelling
 from genre_rerank_tools.review.sheet import pages_folder, write_sheet
 from genre_rerank_tools.sources.reading import count_entries
-from genre_rerank_tools.workers.tasks import judge
 
 
 def label(
@@ -35,11 +34,11 @@ def label(
     tally = Tally(lambda: count_entries(sources) if sources else None)
 
     def candidates() -> Iterator[Candidate]:
-        verdicts = classifier.map(judge, tally.without_skips(entries))
-        for entry, verdict in tally.without_failures(verdicts):
-            tally.count(entry.page.id, verdict.result)
-            if verdict.result.genre:
-                yield Candidate.of(entry, verdict.title, verdict.result, classifier.palette)
+        guesses = classifier.map(guess, tally.readable(entries))
+        for entry, guessed in tally.without_failures(guesses):
+            tally.count(entry.page.id, guessed.result)
+            if candidate := Candidate.of(entry, guessed, classifier.palette):
+                yield candidate
 
     with work.classifier() as classifier, tally:
         chosen = most_worth_labelling(candidates(), size)

@@ -5,13 +5,16 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 import typer
 
 from genre_rerank import GenreRerankError, Result
 from genre_rerank_tools import Entry
 from genre_rerank_tools.cli.terminal import counted, say
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 Outcome = TypeVar("Outcome")
 
@@ -21,7 +24,8 @@ class Tally:
 
     def __init__(self, total: Callable[[], int | None], noun: str = "page") -> None:
         self.done = self.unjudged = self.failed = 0
-        self._skipped, self._examples = Counter[str](), dict[str, str]()
+        self._skipped = Counter[str]()
+        self._examples: dict[str, str] = {}
         self._total, self._noun = total, noun
         self._advance: Callable[[], None] = lambda: None
         self._bar = ExitStack()
@@ -29,17 +33,7 @@ class Tally:
 
     def __enter__(self) -> Self:
         if sys.stderr.isatty():
-            from rich import console, progress
-
-            columns = (
-                progress.BarColumn(),
-                progress.MofNCompleteColumn(),
-                progress.TimeRemainingColumn(),
-            )
-            errors = console.Console(stderr=True)
-            # Results that go to the same terminal must be printed above the bar.
-            options: dict[str, Any] = {"transient": True, "redirect_stdout": sys.stdout.isatty()}
-            bar = self._bar.enter_context(progress.Progress(*columns, console=errors, **options))
+            bar = self._bar.enter_context(_progress_bar())
             task = bar.add_task("", total=self._total())
             self._advance = lambda: bar.advance(task)
         return self
@@ -76,6 +70,13 @@ class Tally:
             else:
                 yield entry
 
+    def readable(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        for entry in self.without_skips(entries):
+            if entry.failed:
+                self.fail(entry.page.id, entry.failed)
+            else:
+                yield entry
+
     def without_failures(
         self, outcomes: Iterable[tuple[Entry, Outcome | GenreRerankError]]
     ) -> Iterator[tuple[Entry, Outcome]]:
@@ -97,3 +98,16 @@ class Tally:
         if not self.done and (self.failed or not may_be_empty):
             raise typer.Exit(2)
         raise typer.Exit(1 if self.failed else 0)
+
+
+def _progress_bar() -> "Progress":
+    from rich import console, progress
+
+    return progress.Progress(
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        console=console.Console(stderr=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),  # so that results are printed above the bar
+    )

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from genre_rerank import GenreModel, PageError, Result
+from genre_rerank import GenreModel, Result
 from genre_rerank_tools.sources.entry import Entry
 
 
@@ -36,8 +36,6 @@ class Judged(NamedTuple):
 
 def judge_with_both(models: Models, entries: list[Entry]) -> list[Judged]:
     """A worker's task. Each page is parsed once, for both models."""
-    if problem := next(filter(None, (entry.failed for entry in entries)), None):
-        raise PageError(problem)
     pages = [entry.load() for entry in entries]
     examples = [Example(page.id, page.url, page.title) for page in pages]
     return list(map(Judged, examples, models.old.classify(pages), models.new.classify(pages)))

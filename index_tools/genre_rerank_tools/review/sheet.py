@@ -21,13 +21,15 @@ def write_sheet(sheet: Path, chosen: list[Candidate]) -> None:
     for number, candidate in enumerate(chosen, 1):
         entry = candidate.entry
         file = entry.path or _saved(entry, pages_folder(sheet) / f"{number:04}")
-        page = candidate.title, entry.page.url, entry.site or "", _relative(file, sheet)
+        page = candidate.guess.title, entry.page.url, entry.site or "", _relative(file, sheet)
         rows.append(["", *_guess(candidate), *page])
     write_table(sheet, COLUMNS, rows)
 
 
 def _guess(candidate: Candidate) -> list[str]:
-    result = candidate.result
+    result = candidate.guess.result
+    if not result.genres:
+        return ["none", "", "", ""]
     finest = result.subgenre or result.genres[0]
     second = next((name for name in candidate.likeliest if name != finest), "")
     confidence = f"{result.scores[finest]:.0%}"
