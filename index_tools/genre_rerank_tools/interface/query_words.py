@@ -1,11 +1,13 @@
 """The searcher's own words in an Elasticsearch or OpenSearch request body."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 _KEYED_BY_FIELD = {"match", "match_phrase", "match_phrase_prefix", "match_bool_prefix"}
 _TEXT_KEYS = {"query", "query_text", "model_text", "inference_text"}
 _NOT_TYPED = {"filter", "must_not", "negative", "functions"}  # the program wrote these
+_OPERATOR = re.compile(r"[:+|&^~()]|\b(?:AND|OR|NOT)\b")
 
 
 def query_words(body: Any) -> str:
@@ -21,17 +23,21 @@ def searching_for(body: Any, topic: str) -> Any:
     A word that only asked for a genre, as "forum" does, would pull in pages that mention it.
     """
     words = query_words(body)
+    if not (words and topic):
+        return body
+    # In a query string, `kettle AND` is a syntax error.
+    untouched = _NOT_TYPED | ({"query_string"} if _OPERATOR.search(words) else set())
 
     def replaced(value: Any) -> Any:
         if isinstance(value, dict):
             return {
-                key: each if key in _NOT_TYPED else replaced(each) for key, each in value.items()
+                key: each if key in untouched else replaced(each) for key, each in value.items()
             }
         if isinstance(value, list):
             return [replaced(each) for each in value]
         return topic if value == words else value
 
-    return replaced(body) if words and topic else body
+    return replaced(body)
 
 
 def _texts(clause: Any) -> Iterator[str]:
