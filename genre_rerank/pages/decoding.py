@@ -1,6 +1,7 @@
 """From the bytes of a saved file to its text."""
 
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding
+from w3lib.encoding import resolve_encoding
 
 
 def decode(content: bytes) -> str:
@@ -8,6 +9,9 @@ def decode(content: bytes) -> str:
 
     UTF-8 comes first because tools that save a page as UTF-8 leave its old `<meta>` in place.
     """
-    # A generator, so that nothing is detected in valid UTF-8.
-    other = (str(detect_encoding(each, from_html_meta=True)) for each in [content])
+    # Generators, so that nothing is detected in valid UTF-8.
+    labels = (str(detect_encoding(each, from_html_meta=True)) for each in [content])
+    other = (
+        resolve_encoding(label) or label for label in labels
+    )  # to a browser, Shift_JIS is cp932
     return bytes_to_str(content, "utf-8", errors="replace", fallback_encodings=other)

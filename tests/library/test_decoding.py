@@ -16,6 +16,8 @@ DECLARATIONS = ["", '<meta charset="utf-8">', '<meta charset="iso-8859-1">']
         ("The kettle’s lid – “as new”", "iso-8859-1", "cp1252"),
         ("电池更换", "gbk", "gbk"),
         (JAPANESE, "shift_jis", "cp932"),
+        ("①やかん", "shift_jis", "cp932"),
+        ("주전자 똠", "euc-kr", "cp949"),
         ("Чайник", "koi8-r", "koi8-r"),
     ],
 )
