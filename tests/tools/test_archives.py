@@ -1,6 +1,7 @@
 import gzip
 import random
 import zipfile
+import zlib
 
 import brotli
 import pytest
@@ -31,18 +32,23 @@ def test_warc_responses(tmp_path):
     too_large = "larger than the limit of 20 MB"
     damaged = "its compressed body is cut short or damaged"
     interim = b"HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 103 Early Hints\r\nLink: </a.css>\r\n\r\n"
+    members = gzip.compress(HTML[:9]) + gzip.compress(HTML[9:])
     frames = zstd.compress(HTML[:9]) + zstd.compress(HTML[9:])
     expected = {
         response(HTML): HTML,
         response(chunked, "Transfer-Encoding: chunked", "Content-Encoding: gzip"): HTML,
         response(brotli.compress(HTML), "Content-Encoding: br"): HTML,
         response(frames, "Content-Encoding: zstd"): HTML,
+        response(members + b"\r\n", "Content-Encoding: gzip"): HTML,
+        response(zlib.compress(HTML), "Content-Encoding: deflate"): HTML,
+        response(zlib.compress(HTML, wbits=-15), "Content-Encoding: deflate"): HTML,
+        response(HTML, "Content-Encoding: deflate"): HTML,
         record(interim + http(HTML)): HTML,
         record(interim): "an empty response",
         response(HTML, status="404 Not Found"): "status 404",
         response(b"", status="301 Moved"): "status 301",
         response(b"x", kind="image/png"): "type image/png",
-        response(gzip.compress(BOMB), "Content-Encoding: gzip"): too_large,
+        response(gzip.compress(BOMB, 1), "Content-Encoding: gzip"): too_large,
         response(brotli.compress(BOMB, quality=1), "Content-Encoding: br"): too_large,
         response(zstd.compress(BOMB), "Content-Encoding: zstd"): too_large,
         response(packed[:-12], "Content-Encoding: gzip"): damaged,
@@ -105,8 +111,10 @@ def test_segments_are_joined_even_if_others_come_between(tmp_path):
 
 def test_a_missing_segment_is_named(tmp_path):
     *start, end = segments(http(HTML))
-    with pytest.warns(UserWarning, match="http://a.example/ lacks its last segment"):
+    with pytest.warns(UserWarning, match="http://a.example/ lacks a segment"):
         assert texts(read(tmp_path / "a.warc", *start)) == [HTML[:-9]]
+    with pytest.warns(UserWarning, match="lacks a segment"):
+        read(tmp_path / "a.warc", record(http(HTML), "WARC-Segment-Number: 1"), end)
     assert "another file" in read(tmp_path / "b.warc", end)[0].skipped
 
 

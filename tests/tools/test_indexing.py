@@ -109,6 +109,24 @@ def test_chunks_and_sections_that_say_what_they_are_stay_apart(index, add, tmp_p
     assert texts(index) == list("abcdef")
 
 
+@pytest.mark.parametrize(
+    "chunk",
+    [
+        lambda url, text: {"page_content": text, "metadata": {"source": url, "page": 1}},
+        lambda url, text: {"content": text, "meta": {"url": url}},
+        lambda url, text: {"text": text, "url": url, "chunk_index": "in a table"},
+    ],
+)
+def test_chunks_with_no_id_or_position_are_kept_and_go_with_their_page(index, add, tmp_path, chunk):
+    urls = ["https://A.example/", "https://b.example/"] * 2
+    source = write_json_lines(tmp_path / "a.jsonl", map(chunk, urls, "abcd"))
+    assert [add(index, source).done for _ in range(2)] == [4, 4]
+    assert texts(index) == list("abcd")
+    assert remove_pages(index, "https://b.example/#chunk-9").failed
+    assert len(remove_pages(index, "https://a.example").removed) == 2
+    assert texts(index) == ["b", "d"]
+
+
 def test_piped_batches_are_all_kept_and_never_doubled(index, add, monkeypatch):
     for piped in '{"text": "a"}', '{"text": "b"}', "c", "<p>d", "title,text\nT,e", "c":
         stream = io.TextIOWrapper(io.BufferedReader(io.BytesIO(piped.encode())))

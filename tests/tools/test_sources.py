@@ -1,3 +1,4 @@
+import base64
 import csv
 import gzip
 import http.server
@@ -154,6 +155,18 @@ def test_json_lines_go_on_past_a_bad_line(tmp_path, encoding):
     assert (last.page.id, last.load().text) == ("x", "b")
 
 
+def test_a_piped_table_may_have_a_title_and_a_piped_array_is_named(monkeypatch):
+    def piped(text):
+        stream = io.TextIOWrapper(io.BufferedReader(io.BytesIO(text.encode())))
+        monkeypatch.setattr("sys.stdin", stream)
+        return list(read_sources(["-"]))
+
+    assert [entry.page.id for entry in piped("My pages\n\nid;text\n1;a\n2;b")] == ["1", "2"]
+    assert "an object a line" in piped('[{"text": "a"}, {"text": "b"}]')[0].failed
+    for prose in "Formats\nHTML, title, and more", "[a link](https://a.example/)":
+        assert [entry.page.text for entry in piped(prose)] == [prose]
+
+
 def test_a_folder_labels_by_subfolder_and_skips_what_is_no_page(tmp_path):
     (tmp_path / "forum/deep").mkdir(parents=True)
     for name, content in {
@@ -185,15 +198,17 @@ def test_bad_gzip_is_refused(tmp_path, content, message):
 def test_fetching():
     class Site(http.server.BaseHTTPRequestHandler):
         def do_GET(self):
-            self.send_response({"/old": 302, "/page": 200}.get(self.path, 404))
+            sent = base64.b64decode(self.headers["Authorization"].removeprefix("Basic "))
+            status = {"/old": 302, "/page": 200}.get(self.path, 404)
+            self.send_response(status if sent == b"me:secret@1" else 401)
             for header in ("Location", "/page"), ("Content-Encoding", "gzip"):
                 self.send_header(*header)
             self.end_headers()
             self.wfile.write(gzip.compress(HTML))
 
     with http.server.HTTPServer(("127.0.0.1", 0), Site) as site:
-        threading.Thread(target=site.serve_forever).start()
-        base = f"http://me:secret@127.0.0.1:{site.server_port}"
+        threading.Thread(target=site.serve_forever, args=(0.01,)).start()
+        base = f"http://me:secret%401@127.0.0.1:{site.server_port}"
         try:
             page, missing = read_sources([f"{base}/old", f"{base}/gone"])
         finally:

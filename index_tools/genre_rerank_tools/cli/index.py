@@ -33,7 +33,7 @@ def index(
 ) -> None:
     """Classify pages and add them to an index, where a page indexed again replaces itself."""
     if remove and not (sources or sync):
-        _remove(target.open(), remove)
+        raise typer.Exit(_remove(target.open(), remove))
     if remove or not sources:
         raise SourceError("name either the sources to index, or pages to --remove")
     entries_of(sources)  # refuses sources that are all missing, before an index is made
@@ -61,11 +61,12 @@ def _report(tally: Tally, page: PageReport) -> None:
             say(f"removed: {page.id}")
 
 
-def _remove(index: Index, ids: list[str]) -> None:
+def _remove(index: Index, ids: list[str]) -> int:
+    """The exit code."""
     summary = remove_pages(index, ids)
     for page in summary.failed:
         say(f"failed: {page.id}: {page.reason}")
     say(f"{counted(len(summary.removed), 'page')} removed, {len(summary.failed):,} failed")
-    if summary.failed:
-        raise typer.Exit(1 if summary.removed else 2)
-    raise typer.Exit(0)
+    if not summary.failed:
+        return 0
+    return 1 if summary.removed else 2

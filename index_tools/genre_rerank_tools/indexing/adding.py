@@ -52,8 +52,10 @@ def _entries(sources: Iterable[Source]) -> Iterator[Entry]:
     for source in sources:
         if isinstance(source, Page):
             yield Entry(source.replace(), raw_id=source.id)  # a parsed page cannot go to a worker
+        elif isinstance(source, Entry):
+            yield source
         else:
-            yield from [source] if isinstance(source, Entry) else read_sources([source])
+            yield from read_sources([source])
 
 
 @dataclass

@@ -11,11 +11,11 @@ MAX_PDF_BYTES = 200_000_000  # mostly pictures, which are never decoded
 CRAWLER_FILE = "a file for crawlers"
 _FORMATS: dict[str, Format] = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
-    **dict.fromkeys((".txt", ".text", ".md", ".markdown"), "text"),
+    **dict.fromkeys((".txt", ".text", ".md", ".markdown", ".mdx"), "text"),
     ".pdf": "pdf",
 }
 _TAG = re.compile(rb"<(?:!doctype|html|head|body|div|p|a|title|meta|script|table|h1)[\s>]", re.I)
-_CRAWLER_NAME = r"(?:(?:robots|ads|app-ads)\.txt|sitemap[\w-]*\.(?:txt|xml))"
+_CRAWLER_NAME = r"(?:(?:robots|ads|app-ads|humans)\.txt|sitemap[\w-]*\.(?:txt|xml))"
 # Only at the root: /wiki/Robots.txt is a page about one.
 _CRAWLER_URL = re.compile(rf"https?://[^/]*/(?:{_CRAWLER_NAME}(?:[?#]|$)|\.well-known/)", re.I)
 

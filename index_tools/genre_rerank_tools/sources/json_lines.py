@@ -10,7 +10,7 @@ from typing import Any
 from genre_rerank import MAX_PAGE_BYTES, Page, decode
 from genre_rerank_tools.errors import SourceError
 from genre_rerank_tools.sources.entry import Entry
-from genre_rerank_tools.sources.records import entry_of_record, has_content
+from genre_rerank_tools.sources.records import RecordReader, has_content
 
 MAX_LINE = 3 * MAX_PAGE_BYTES  # escapes and base64 make a page longer
 
@@ -18,6 +18,7 @@ MAX_LINE = 3 * MAX_PAGE_BYTES  # escapes and base64 make a page longer
 def read_json_lines(stream: io.BufferedReader, name: str, folder: Path) -> Iterator[Entry]:
     encoding = json.detect_encoding(stream.peek(4)[:4])
     lines = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
+    reader = RecordReader(folder)
     for number in count(1):
         if not (line := lines.readline(MAX_LINE)):
             return
@@ -29,10 +30,10 @@ def read_json_lines(stream: io.BufferedReader, name: str, folder: Path) -> Itera
         elif number == 1 and (line.startswith("[") or line.strip() == "{"):
             raise SourceError("it is one JSON document; write an object a line (jq -c '.[]')")
         elif line := line.strip().strip("\ufeff\x1a"):
-            yield _entry(decode(line.encode(errors="surrogateescape")), folder, place)
+            yield _entry(decode(line.encode(errors="surrogateescape")), reader, place)
 
 
-def _entry(line: str, folder: Path, place: str) -> Entry:
+def _entry(line: str, reader: RecordReader, place: str) -> Entry:
     try:
         record = json.loads(line, strict=False)
     except (ValueError, RecursionError) as error:
@@ -43,7 +44,7 @@ def _entry(line: str, folder: Path, place: str) -> Entry:
     path_key = next((key for key in record if key.strip().lower() == "path"), None)
     if path_key and has_content(record):  # then it is a crawler's name for part of the URL
         del record[path_key]
-    return entry_of_record(record, folder, place)
+    return reader.entry(record, place)
 
 
 def _unwrapped(record: dict[str, Any]) -> dict[str, Any]:

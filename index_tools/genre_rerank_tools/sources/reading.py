@@ -27,7 +27,7 @@ def read_sources(sources: Iterable[str | os.PathLike[str]]) -> Iterator[Entry]:
 
             yield fetch(source)
         elif source == "-":
-            yield from _read_pipe(cast(BufferedReader, sys.stdin.buffer), "", "-", Path.cwd())
+            yield from _read_pipe(cast(BufferedReader, sys.stdin.buffer), "", "-")
         elif not (path := absolute(source)).exists():
             yield Entry(Page(id=source), failed="no such file or folder")
         else:
@@ -73,7 +73,7 @@ def _read_file(path: Path) -> Iterator[Entry]:
     try:
         with path.open("rb") as file:
             if is_pipe:
-                yield from _read_pipe(file, suffix, name, Path.cwd())
+                yield from _read_pipe(file, suffix, name)
             else:
                 entries = read_stream(file, suffix, name, path.parent)
                 yield from (replace(entry, source_file=name) for entry in entries)
@@ -81,7 +81,7 @@ def _read_file(path: Path) -> Iterator[Entry]:
         yield Entry(Page(id=name), failed=reason(error), source_file=name)
 
 
-def _read_pipe(pipe: BufferedReader, suffix: str, name: str, folder: Path) -> Iterator[Entry]:
+def _read_pipe(pipe: BufferedReader, suffix: str, name: str) -> Iterator[Entry]:
     place = re.compile(rf"{re.escape(name)}(:\d+)?")
-    for entry in read_stream(pipe, suffix, name, folder):
+    for entry in read_stream(pipe, suffix, name, Path.cwd()):
         yield replace(entry, anonymous=bool(place.fullmatch(entry.page.id)))

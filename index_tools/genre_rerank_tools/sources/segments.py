@@ -16,6 +16,7 @@ _MOST_UNFINISHED = 16
 class Record:
     headers: Any
     block: IO[bytes]
+    segments_read: int = 0
     lacks_segments: bool = False
 
     @property
@@ -32,14 +33,15 @@ def joined(records: Iterable[Record]) -> Iterator[Record]:
     unfinished: dict[str, Record] = {}
     for record in records:
         if record.type == "continuation" and record.url in unfinished:
-            _append(unfinished[record.url], record)
+            whole = unfinished[record.url] = _with_segment(unfinished[record.url], record)
             if "WARC-Segment-Total-Length" in record.headers:
-                yield replace(unfinished.pop(record.url), lacks_segments=False)
+                has_all = record.headers.get("WARC-Segment-Number") == str(whole.segments_read)
+                yield replace(unfinished.pop(record.url), lacks_segments=not has_all)
         elif record.type != "continuation" and "WARC-Segment-Number" in record.headers:
             if record.url in unfinished:
                 yield unfinished.pop(record.url)
-            unfinished[record.url] = Record(record.headers, BytesIO(), lacks_segments=True)
-            _append(unfinished[record.url], record)
+            empty = Record(record.headers, BytesIO(), lacks_segments=True)
+            unfinished[record.url] = _with_segment(empty, record)
         else:
             yield record
         if len(unfinished) > _MOST_UNFINISHED:
@@ -47,7 +49,8 @@ def joined(records: Iterable[Record]) -> Iterator[Record]:
     yield from unfinished.values()
 
 
-def _append(whole: Record, segment: Record) -> None:
+def _with_segment(whole: Record, segment: Record) -> Record:
     size = whole.block.seek(0, SEEK_END)
     whole.block.write(read_just_past(segment.block, _MOST_BYTES - size))
     whole.block.seek(0)
+    return replace(whole, segments_read=whole.segments_read + 1)

@@ -21,7 +21,10 @@ TABLES = {".csv", ".tsv"}
 ARCHIVES = {".jsonl", ".ndjson", ".warc", ".wet", ".wacz"}
 CONTAINERS = TABLES | ARCHIVES | {".json"}
 
-_OPENINGS = {".warc": r"WARC/", ".wacz": r"PK\x03\x04", ".jsonl": r'\{\s*"'}
+_OPENINGS = {".warc": r"WARC/", ".wacz": r"PK\x03\x04", ".jsonl": r'(\[\s*)?\{\s*"'}
+_OPENING_BYTES = 1000
+_CONTENT_COLUMNS = {"path", "text", "html"}
+_OTHER_COLUMNS = {"id", "url", "title", "genre", "subgenre", "also", "site"}
 
 
 def read_stream(stream: BufferedReader, suffix: str, name: str, folder: Path) -> Iterator[Entry]:
@@ -38,7 +41,7 @@ def read_stream(stream: BufferedReader, suffix: str, name: str, folder: Path) ->
 
 
 def _entries(stream: BufferedReader, suffix: str, name: str, folder: Path) -> Iterator[Entry]:
-    suffix = suffix or _suffix_by_content(stream.peek(200)[:200])
+    suffix = suffix or _suffix_by_content(stream.peek(_OPENING_BYTES)[:_OPENING_BYTES])
     if suffix in TABLES:
         yield from read_table(stream, name, folder)
     elif suffix in (".warc", ".wet"):
@@ -61,12 +64,20 @@ def _suffix_by_content(opening: bytes) -> str:
 
 
 def _opens_with_a_header(text: str) -> bool:
-    """Prose may open with "HTML, CSS and ...", so it takes two known columns, or `path` first."""
-    first_line = re.split(r"[\r\n]", text.lower())[0]
-    columns = [cell.strip(' "') for cell in re.split(r"[,;\t]", first_line)]
-    has_content = {"path", "text", "html"}.intersection(columns)
-    has_more = {"id", "url", "title", "genre"}.intersection(columns)
-    return columns[0] == "path" or bool(has_content and has_more)
+    """Prose may open with "HTML, CSS and ...", so it takes two known columns, or `path` first.
+
+    Below a title it takes a line of known columns alone.
+    """
+    first, *others = (_columns(line) for line in re.split(r"[\r\n]+", text)[:3])
+    headers = [first, *(line for line in others if set(line) <= _CONTENT_COLUMNS | _OTHER_COLUMNS)]
+    return first[0] == "path" or any(
+        _CONTENT_COLUMNS.intersection(header) and _OTHER_COLUMNS.intersection(header)
+        for header in headers
+    )
+
+
+def _columns(line: str) -> list[str]:
+    return [cell.strip(' "') for cell in re.split(r"[,;\t]", line.lower())]
 
 
 def _read_wacz(stream: BufferedReader, name: str, folder: Path) -> Iterator[Entry]:

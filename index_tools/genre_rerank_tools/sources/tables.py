@@ -9,7 +9,7 @@ from typing import IO
 from genre_rerank import Page, decode
 from genre_rerank_tools.errors import SourceError
 from genre_rerank_tools.sources.entry import Entry
-from genre_rerank_tools.sources.records import entry_of_record
+from genre_rerank_tools.sources.records import RecordReader
 from genre_rerank_tools.sources.rows import Row, rows_of
 from genre_rerank_tools.sources.unpacking import read_just_past
 
@@ -32,11 +32,12 @@ def read_rows(stream: IO[bytes], name: str, columns: Sequence[str]) -> Iterator[
 
 
 def read_table(stream: IO[bytes], name: str, folder: Path) -> Iterator[Entry]:
+    reader = RecordReader(folder)
     for place, cells, problem in read_rows(stream, name, ("path", "text", "html")):
         if problem:
             yield Entry(Page(id=place), failed=problem)
         else:
-            yield entry_of_record(cells, folder, place)
+            yield reader.entry(cells, place)
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

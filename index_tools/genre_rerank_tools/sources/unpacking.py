@@ -17,6 +17,7 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd as zstd
 
+_PACKED = (".gz", ".zst", ".zstd")
 GZIP_MAGIC = b"\x1f\x8b"
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _ZSTD_DICTIONARY_MAGIC = b"\x5d\x2a\x4d\x18"  # may open a .warc.zst
@@ -34,7 +35,8 @@ READ_ERRORS = (OSError, *_DAMAGE)
 
 def suffix_of(path: Path) -> str:
     """`.html` for `A.HTML.gz`."""
-    return Path(path.name.lower().removesuffix(".gz").removesuffix(".zst")).suffix
+    name = Path(path.name.lower())
+    return Path(name.stem).suffix if name.suffix in _PACKED else name.suffix
 
 
 def unpacked(stream: BufferedReader, gunzip: type[gzip.GzipFile] = gzip.GzipFile) -> BufferedReader:

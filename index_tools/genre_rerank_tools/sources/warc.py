@@ -24,7 +24,11 @@ class _Loud:
     """warcio takes gzip's EOFError for the end of the archive, so raise something else."""
 
     def __init__(self, stream: IO[bytes]) -> None:
-        self._stream, self.tell = stream, lambda: 0
+        self._stream = stream
+
+    def tell(self) -> int:
+        """warcio asks, though a pipe cannot say and nothing here needs it."""
+        return 0
 
     def read(self, size: int = -1) -> bytes:
         try:
@@ -87,20 +91,20 @@ def _entry(record: Record) -> Entry | None:
 
 
 def _page_entry(record: Record) -> Entry:
-    headers = record.headers
+    page, headers = Page(url=record.url), record.headers
     if record.type == "response":
         headers = _final_http_headers(record.block)
         if headers.get_statuscode() not in ("200", "203"):
-            return Entry(Page(url=record.url), skipped=f"status {headers.get_statuscode()}")
+            return Entry(page, skipped=f"status {headers.get_statuscode()}")
     content_type, encoding = headers.get("Content-Type", ""), headers.get("Content-Encoding", "")
     response = Response(record.url, content_type, encoding)
     if reason := response.why_no_page():
-        return Entry(Page(url=record.url), skipped=reason)
+        return Entry(page, skipped=reason)
     body = read_page(record.block)
     if "chunked" in headers.get("Transfer-Encoding", "").lower():
         body = ChunkedDataReader(BytesIO(body)).read()
     if record.lacks_segments:
-        warnings.warn(f"{Page(url=record.url).url} lacks its last segment", stacklevel=1)
+        warnings.warn(f"{page.url} lacks a segment", stacklevel=1)
     truncated = record.lacks_segments or "WARC-Truncated" in record.headers
     return response.entry(body, truncated=truncated)
 
