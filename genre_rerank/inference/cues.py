@@ -40,7 +40,9 @@ def cue_table(palette: Palette) -> CueTable:
 @lru_cache(maxsize=16)
 def _cue_table(palette: Palette, glossary: tuple[tuple[str, Meaning], ...]) -> CueTable:
     named = [(name, _named(name)) for name in palette.names if name.casefold() not in USUAL]
-    cues = _overlaid(_overlaid(_cues(_usual(palette)), _cues(named)), _cues(glossary))
+    cues = _cues(_usual(palette))
+    for layer in named, glossary:
+        cues = _overlaid(cues, _cues(layer))
     beginnings = {phrase[:length] for phrase in cues for length in range(1, len(phrase) + 1)}
     return CueTable(cues, frozenset(beginnings))
 

@@ -80,7 +80,8 @@ def _matches(texts: Phrase, table: CueTable) -> Iterator[_Match]:
     telling = [i for i, text in enumerate(texts) if _is_telling(text)]
     first_telling, last_telling = (telling[0], telling[-1]) if telling else (0, 0)
     for first in range(len(texts)):
-        for anchor in [(), (START,)] if first <= first_telling else [()]:
+        anchors: list[Phrase] = [(), (START,)] if first <= first_telling else [()]
+        for anchor in anchors:
             for last in range(first, len(texts)):
                 phrase = anchor + texts[first : last + 1]
                 if phrase not in table.beginnings:

@@ -105,9 +105,12 @@ def _ratio(part: Floats, whole: Floats) -> Floats:
 def _bins(grades: list[Grade]) -> list[Bin]:
     confidence = np.array([grade.confidence for grade in grades])
     right = np.array([grade.given[0] in grade.labels + grade.also for grade in grades])
-    place = np.minimum(confidence * BINS, BINS - 1).astype(int)
-    members = [place == each for each in np.unique(place)]
-    return [Bin(int(m.sum()), float(confidence[m].mean()), float(right[m].mean())) for m in members]
+    bin_numbers = np.minimum(confidence * BINS, BINS - 1).astype(int)
+
+    def bin_of(inside: Mask) -> Bin:
+        return Bin(int(inside.sum()), float(confidence[inside].mean()), float(right[inside].mean()))
+
+    return [bin_of(bin_numbers == number) for number in np.unique(bin_numbers)]
 
 
 def _calibration_error(bins: list[Bin]) -> float:

@@ -31,7 +31,8 @@ def enriched_metadata(
 ) -> list[dict[str, Any]]:
     model = load_model(model_file)
     fields = _fields(url_key)
-    if chunks and not any(fields.found_in({"metadata": c.metadata}, "url") for c in chunks):
+    has_urls = any(fields.found_in({"metadata": chunk.metadata}, "url") for chunk in chunks)
+    if chunks and not has_urls:
         warnings.warn(
             "found no URL in the documents' metadata, so genres are less accurate; "
             "name its key with GenreEnricher(url_key=...)",

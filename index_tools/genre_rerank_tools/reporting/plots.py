@@ -68,8 +68,9 @@ def calibration_plot(report: Report) -> str:
 
 
 def _curve(axes: Axes, name: str, figures: Figures) -> None:
-    bins = figures.calibration
-    axes.plot([b.confidence for b in bins], [b.accuracy for b in bins], marker="o", label=name)
+    confidences = [each.confidence for each in figures.calibration]
+    accuracies = [each.accuracy for each in figures.calibration]
+    axes.plot(confidences, accuracies, marker="o", label=name)
 
 
 def _svg(figure: Figure) -> str:
