@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from genre_rerank.arrays import Floats
+from genre_rerank.arrays import Floats, Ints, Mask
 from genre_rerank.errors import ModelError
+from genre_rerank.learning.fitting import in_parts
 from genre_rerank.model.classes import NONE, Classes
 from genre_rerank.model.corrections import ALIKE, Corrections
 from genre_rerank.model.extension import Extension
@@ -56,13 +57,11 @@ def with_classes(head: Head, pages: Labelled | None, new: Sequence[str], mapping
 def with_corrections(head: Head, pages: Labelled, classes: Classes) -> Head:
     """A page that is right already is kept only if a correction could draw it astray."""
     sketches, old = stored_sketches(head.vectorizer(pages.table)), head.corrections
-    directions = sketches.astype(np.float32) / SCALE
     wanted = np.array([classes.under(label) for label in pages.labels])
     in_doubt = (head.probabilities(pages.table, classes) * wanted).sum(axis=1) < SURE
     in_doubt |= np.array(pages.labels) == NONE  # or a second look might clear it
-    near_one = (directions @ directions[in_doubt].T > ALIKE).any(axis=1)
-    added = np.flatnonzero(in_doubt | near_one).tolist()
-    relabelled = (old.sketches / SCALE @ directions[added].T > THE_SAME_PAGE).any(axis=1)
+    added = np.flatnonzero(_has_a_likeness(sketches, sketches[in_doubt], ALIKE)).tolist()
+    relabelled = _has_a_likeness(old.sketches, sketches[added], THE_SAME_PAGE)
     kept = np.flatnonzero(~relabelled).tolist()
     corrections = Corrections(
         np.vstack([sketches[added], old.sketches[kept]]),
@@ -70,3 +69,10 @@ def with_corrections(head: Head, pages: Labelled, classes: Classes) -> Head:
         [*(pages.ids[page] for page in added), *(old.ids[page] for page in kept)],
     )
     return replace(head, corrections=corrections)
+
+
+def _has_a_likeness(sketches: Ints, others: Ints, least_cosine: float) -> Mask:
+    directions, found = others.T.astype(np.float32) / SCALE**2, np.zeros(len(sketches), bool)
+    for some in in_parts(np.arange(len(sketches))):
+        found[some] = (sketches[some] @ directions > least_cosine).any(axis=1)
+    return found

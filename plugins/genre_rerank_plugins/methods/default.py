@@ -18,8 +18,8 @@ WORDING = [
 STRUCTURE = [
     Block("class-names", 0.62, columns=20_000),
     Block("metadata", 0.35),
-    Block("tags", 0.22),
-    Block("layout", 0.45),
+    Block("tags", 0.22, "tfidf"),
+    Block("layout", 0.45, "standard"),
     Block("rhythm", 0.45),
     Block("short-lines", 0.5, text_only=True, columns=20_000),
     Block("shapes", 0.6, settings={"characters": 2000}, text_only=True, columns=10_000),

@@ -4,7 +4,7 @@ from genre_rerank import Block, Method, hookimpl
 
 NGRAMS = Block("dominant-ngrams", scaling="unit")
 WORDS = Block("frequent-words", scaling="unit")
-TAGS = Block("tag-frequencies", 0.5)
+TAGS = Block("tag-frequencies", 0.5, "standard")
 
 
 @hookimpl
