@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from genre_rerank.model.genre_model import GenreModel
 from genre_rerank.model.result import Result
 from genre_rerank.pages.page import Page
-from genre_rerank.search.content import Content
+from genre_rerank.search.content import Content, joined
 
 MAX_CHUNKS = 10_000  # of one page
 MAX_JOINED = 1_000_000  # characters: more than a model reads, and well inside a page's limit
@@ -20,8 +20,10 @@ def classify_chunks(
     `keys` names each chunk's page, for chunks that may have no URL.
     """
     pages = group_chunks([chunk.page_key for chunk in chunks] if keys is None else keys)
-    results = model.classify(join_chunks([chunks[n] for n in numbers]) for numbers in pages)
-    by_number = {n: result for numbers, result in zip(pages, results, strict=True) for n in numbers}
+    results = model.classify(join_chunks([chunks[number] for number in page]) for page in pages)
+    by_number: dict[int, Result] = {}
+    for page, result in zip(pages, results, strict=True):
+        by_number |= dict.fromkeys(page, result)
     return [by_number[number] for number in range(len(chunks))]
 
 
@@ -40,6 +42,5 @@ def join_chunks(chunks: Sequence[Content]) -> Page:
     distinct = dict.fromkeys(chunks)  # a page may have been loaded twice
     ordered = sorted(distinct, key=lambda chunk: chunk.position)
     title = next((chunk.title for chunk in ordered if chunk.title), "")
-    texts = (chunk.text for chunk in ordered)
-    text = "\n".join(t if isinstance(t, str) else t.decode(errors="replace") for t in texts)
-    return Page(url=ordered[0].url, title=title, text=text[:MAX_JOINED])
+    text = joined(chunk.text for chunk in ordered)
+    return Page(url=ordered[0].page_key or ordered[0].url, title=title, text=text[:MAX_JOINED])

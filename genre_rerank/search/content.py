@@ -4,13 +4,12 @@ import base64
 import binascii
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from genre_rerank.pages.page import Page
 
-# A loader may give a word such as "upload" as the source, or the table that many pages came from.
-_PAGE_ADDRESS = re.compile(r"/|\.(pdf|mdx?|rst|txt|html?|docx?|pptx?)$", re.I)
+_PAGE_FILE = re.compile(r"\.(pdf|mdx?|rst|txt|html?|docx?|pptx?)$", re.I)
 _TABLES = (".csv", ".tsv", ".json", ".jsonl", ".parquet")
 
 
@@ -29,9 +28,12 @@ class Content(NamedTuple):
     @property
     def page_key(self) -> str | None:
         """What the chunks of one page have in common. None if this can only be a page by itself."""
-        if self.html or self.url.lower().endswith(_TABLES) or not _PAGE_ADDRESS.search(self.url):
+        address = _without_section(self.url.strip())
+        # A loader may give a word such as "upload" as the source, or a table of many pages.
+        is_address = "/" in address or _PAGE_FILE.search(address)
+        if self.html or not is_address or address.lower().endswith(_TABLES):
             return None
-        return self.url
+        return address
 
     @property
     def digest(self) -> str:
@@ -47,6 +49,20 @@ class Content(NamedTuple):
 def page_digest(digests: Sequence[str]) -> str:
     """One digest for a page, from those of its chunks in any order."""
     return digests[0] if len(digests) == 1 else _hash(*sorted(digests))
+
+
+def joined(texts: Iterable[str | bytes]) -> str:
+    """A line for each."""
+    lines = (text if isinstance(text, str) else text.decode(errors="replace") for text in texts)
+    return "\n".join(lines)
+
+
+def _without_section(url: str) -> str:
+    """`#install` is part of a page. `#/cart` is a page of its own, and so is `C# basics.md`."""
+    address, _, fragment = url.partition("#")
+    is_route = fragment.startswith("!") or "/" in fragment
+    has_sections = address.lower().startswith(("http://", "https://")) or _PAGE_FILE.search(address)
+    return address if has_sections and not is_route else url
 
 
 def _hash(*values: str | bytes) -> str:

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from genre_rerank.errors import GenreRerankError
 from genre_rerank.model.genre_model import GenreModel
 from genre_rerank.model.result import Result
-from genre_rerank.search.chunks import MAX_CHUNKS, group_chunks, join_chunks
+from genre_rerank.search.chunks import MAX_CHUNKS, classify_chunks, group_chunks
 from genre_rerank.search.content import Content, page_digest
 from genre_rerank.search.fields import Fields
 from genre_rerank.search.stored import FIELD, checked_field, notes_in, to_mapping, to_stored
@@ -76,9 +76,15 @@ class Enricher:
         batch: Batch = []
         last_key = None
         for document in documents:
+            if not hasattr(document, "keys"):
+                kind = type(document).__name__
+                raise GenreRerankError(
+                    f"an Enricher takes a list or stream of dicts, not of {kind}"
+                )
             content = self.fields.content(document)
             key = content.page_key
-            if is_stream and len(batch) >= (MAX_CHUNKS if key and key == last_key else BATCH):
+            continues_a_page = key is not None and key == last_key
+            if is_stream and len(batch) >= (MAX_CHUNKS if continues_a_page else BATCH):
                 yield batch
                 batch = []
             batch.append((dict(document), content))
@@ -87,11 +93,11 @@ class Enricher:
             yield batch
 
     def _score(self, contents: list[Content]) -> dict[int, Scored]:
-        pages = group_chunks(content.page_key for content in contents)
-        results = self.model.classify(join_chunks([contents[n] for n in page]) for page in pages)
+        results = classify_chunks(self.model, contents)
         scored: dict[int, Scored] = {}
-        for page, result in zip(pages, results, strict=True):
-            scored |= dict.fromkeys(page, (result, page_digest([contents[n].digest for n in page])))
+        for page in group_chunks(content.page_key for content in contents):
+            inputs = page_digest([contents[number].digest for number in page])
+            scored |= {number: (results[number], inputs) for number in page}
         return scored
 
     def _check_fields(self, documents: list[dict[str, Any]]) -> None:

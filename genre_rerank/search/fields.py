@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from genre_rerank.pages.page import Page
-from genre_rerank.search.content import Content
+from genre_rerank.search.content import Content, joined
 
 # The plain names, those of the crawlers, and those of LangChain, LlamaIndex and Haystack.
 USUAL_NAMES = {
@@ -65,9 +65,9 @@ class Fields:
         url, title, text, html = (self._strings(document, part) for part in PARTS)
         positions = (lookup(document, path) for path in POSITIONS)
         return Content(
-            url=_joined(url[:1]),
-            title=_joined(title[:1]),
-            text=text[0] if len(text) == 1 else _joined(text),
+            url=joined(url[:1]),
+            title=joined(title[:1]),
+            text=text[0] if len(text) == 1 else joined(text),
             html=html[0] if html else "",
             html_is_named=self.html is not None,
             position=next((each for each in positions if isinstance(each, int)), 0),
@@ -107,7 +107,3 @@ def _flat(value: Any) -> list[Any]:
     if isinstance(value, list | tuple):
         return [leaf for each in value for leaf in _flat(each)]
     return [value]
-
-
-def _joined(values: list[str | bytes]) -> str:
-    return "\n".join(v if isinstance(v, str) else v.decode(errors="replace") for v in values)

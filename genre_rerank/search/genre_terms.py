@@ -9,8 +9,8 @@ from genre_rerank.palette import Palette
 _PHRASE_OR_TERM = re.compile(
     r"""
     (?<!\S) (?:
-        -? ["“„] [^"“”]* ["“”]
-        | (?P<minus>-?) genre (?P<colon>\s*[:：]\s*)
+        [-–−]? ["“„] [^"“”]* ["“”]
+        | (?P<minus>[-–−]?) genre (?P<colon>\s*[:：]\s*)
           (?: ["“„] (?P<quoted>[^"“”]+) ["“”] | (?P<bare>\S+) )
     )
     """,

@@ -80,14 +80,24 @@ def _read_dsl(hit: Any) -> ReadHit:
 
 def _read_object(hit: Any) -> ReadHit:
     holder = getattr(hit, "node", hit)  # LlamaIndex keeps the document beside the score
-    document = _with_metadata(vars(holder))
+    document = _with_metadata(_attributes(holder))
     return ReadHit(getattr(hit, "score", None), document, partial(_rescored_object, hit))
 
 
+def _attributes(holder: Any) -> Mapping[str, Any]:
+    if hasattr(holder, "__dict__"):
+        return vars(holder)
+    names = getattr(holder, "_fields", None) or holder.__slots__  # a named tuple has `_fields`
+    return {name: getattr(holder, name, None) for name in names}
+
+
 def _rescored_object(hit: Any, score: float) -> Any:
+    if not hasattr(hit, "score"):
+        return copy.copy(hit)
+    if hasattr(hit, "_replace"):
+        return hit._replace(score=score)
     twin = copy.copy(hit)
-    if hasattr(hit, "score"):
-        object.__setattr__(twin, "score", score)  # it may be frozen
+    object.__setattr__(twin, "score", score)  # it may be frozen
     return twin
 
 

@@ -125,3 +125,26 @@ def test_a_source_that_is_no_pages_address_joins_nothing(model, source):
     documents = [{"text": t, "metadata": {"source": source}} for t in (THREAD_TEXT, PRODUCT_TEXT)]
     first, second = Enricher(model)(documents)
     assert first["page_genre"]["scores"] != second["page_genre"]["scores"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "are_one_page"),
+    [
+        (URL, f"{URL}#reply-2", True),
+        (f"{URL} ", URL, True),
+        ("manual.pdf#page=1", "manual.pdf#page=2", True),
+        (f"{URL}#/cart", f"{URL}#/help", False),
+        (f"{URL}#!cart", f"{URL}#!help", False),
+        ("docs/C# basics.md", "docs/C# records.md", False),
+    ],
+)
+def test_the_sections_of_a_page_share_its_genre(model, first, second, are_one_page):
+    documents = [{"url": first, "text": THREAD_TEXT}, {"url": second, "text": PRODUCT_TEXT}]
+    one, other = (each["page_genre"]["scores"] for each in Enricher(model)(documents))
+    assert (one == other) == are_one_page
+
+
+@pytest.mark.parametrize("documents", [{"text": THREAD_TEXT}, [None]])
+def test_what_is_no_list_of_documents_is_refused(model, documents):
+    with pytest.raises(GenreRerankError, match="list or stream of dicts"):
+        list(Enricher(model)(documents))

@@ -1,7 +1,8 @@
 """`Preference.order`, and `rerank` on hits in the forms that engines return."""
 
 import math
-from dataclasses import dataclass
+from collections import namedtuple
+from dataclasses import dataclass, make_dataclass
 from types import SimpleNamespace
 
 import pytest
@@ -172,3 +173,12 @@ def test_a_misspelt_genre_is_caught_by_the_hits_scores():
 def test_the_genres_of_a_search_hit_are_taken_as_they_are_spelt():
     found = {"score": 2, "genre": "50%25", "scores": {"50%25": 1, "other": 0}}
     assert Preference("50%25").rerank([found]) == [found]
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [namedtuple("Hit", "score metadata"), make_dataclass("Hit", ["score", "metadata"], slots=True)],
+)
+def test_hits_that_have_no_attribute_dict(kind):
+    first, second = PREFERENCE.rerank([kind(2, stored(0)), kind(1, stored(1))])
+    assert first.metadata == stored(1) and second == kind(pytest.approx(0.4), stored(0))

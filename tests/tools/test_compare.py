@@ -9,7 +9,7 @@ import typer
 from scipy import stats
 from typer.testing import CliRunner
 
-from genre_rerank import GenreRerankError
+from genre_rerank import Enricher, GenreRerankError
 from genre_rerank_tools import open_index
 from genre_rerank_tools.cli.compare import compare
 from genre_rerank_tools.cli.groups import with_groups
@@ -17,7 +17,6 @@ from genre_rerank_tools.comparing.judged import JudgedQuery, read_judged
 from genre_rerank_tools.comparing.measures import estimate, measure
 from tests.support import document, store
 
-pytestmark = pytest.mark.filterwarnings("ignore:the server has no english analyzer")
 TREC = "1 0 thread 2\n1 0 shop 0\n2 Q0 my page 1\n"
 JUDGED = [
     JudgedQuery("kettle", ("forum",), {"thread": 2, "shop": 0}),
@@ -148,6 +147,17 @@ def test_a_template_is_filled_with_the_words_as_text(server, file):
     arguments = judged, "--index", server.target, "--prefer", "forum", "--template", template
     [gain] = json.loads(run(*arguments, "--json"))["gains"]
     assert (gain["ndcg_before"], gain["ndcg_after"]) == pytest.approx((1 / math.log2(3), 1))
+
+
+def test_a_template_finds_urls_in_the_field_that_the_index_records(opensearch, model, file):
+    enricher = Enricher(model, url="link")
+    opensearch.create(**enricher.mapping())
+    opensearch.put("a", next(enricher([{"link": "https://a.example/1", "text": "kettle"}])))
+    judged = file("judged.csv", "query,url,grade\nkettle,https://a.example/1,1\n")
+    body = {"query": {"match": {"text": "{{query}}"}}, "_source": False}
+    options = "--prefer", "forum", "--template", file("body.json", json.dumps(body)), "--json"
+    report = json.loads(run(judged, "--index", opensearch.target, *options))
+    assert report["rows"][0]["ndcg"] == 1
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ EXPECTED = {
     "csharp": ["c#", ".NET"],
     "vitamin": ["c", "net"],
     "node": ["node", "node.js", "https://nodejs.example/api/stream"],
-    "animal": ["jaguar -car", '-"sports cars" jaguar', "-Cars jaguar"],
+    "animal": ["jaguar -car", '-"sports cars" jaguar', "-Cars jaguar", "jaguar –car"],
     "hamlet": ['"to be or not to be"', "“to be”", "« to be »"],
     "hyphen": ["Wasserkocher", "Was\u00adserkocher"],
     "accents": ["café", "cafe", "cafe\u0301", "ZURICH", "resume", "résumés"],

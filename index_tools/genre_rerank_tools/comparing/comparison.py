@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from genre_rerank import Palette, Preference, PreferenceError, infer
+from genre_rerank import Palette, Preference, PreferenceError
 from genre_rerank_tools.comparing.judged import JudgedQuery
 from genre_rerank_tools.comparing.measures import DEPTH, Estimate, Measures, estimate, measure
 from genre_rerank_tools.comparing.searchers import Searcher
+from genre_rerank_tools.engines.search import with_inferred
 from genre_rerank_tools.errors import EngineError
 
 STRENGTHS = (0.2, 0.4, 0.6, 0.8, 1.0)
@@ -84,19 +85,18 @@ class Comparison:
         return Report(len(self.queries), with_preference, self.depth, rows, gains, losses)
 
     def _rankings(self, plan: Plan) -> list[list[str]]:
+        return [self._ranking(query, plan) for query in self.queries]
+
+    def _ranking(self, query: JudgedQuery, plan: Plan) -> list[str]:
         """A hit is named by its URL if that is how it was judged."""
-        return [
-            [
-                url if url and url in query.grades else id
-                for id, url in self.searcher(*plan(query), self.depth)
-            ]
-            for query in self.queries
-        ]
+        hits = self.searcher(*plan(query), self.depth)
+        return [hit.url if hit.url and hit.url in query.grades else hit.id for hit in hits]
 
     def _plain_run(self) -> Measures:
         rankings = self._rankings(lambda query: (query.text, Preference()))
         judged = {page for query in self.queries for page in query.grades}
-        if not judged.intersection(found := [id for ids in rankings for id in ids]):
+        found = [page for ranking in rankings for page in ranking]
+        if judged.isdisjoint(found):
             hits = f"hits have ids such as {found[0]!r}" if found else "no query finds anything"
             raise EngineError(f"no hit is among the judged pages, such as {min(judged)!r}: {hits}")
         return measure(self.queries, rankings, self.depth)
@@ -130,10 +130,10 @@ def _planned(
 ) -> tuple[str, Preference]:
     if query.genres:
         preference = preference.replace(prefer=Preference.weights(query.genres))
-    if infers and not preference.genres:
-        inference = infer(query.text, palette)
-        return inference.topic, preference.with_inference(inference)
-    return query.text, preference.checked(palette)
+    words = query.text
+    if infers:
+        words, preference, _ = with_inferred(words, preference, palette)
+    return words, preference.checked(palette)
 
 
 def _as_filter(preference: Preference) -> Preference:

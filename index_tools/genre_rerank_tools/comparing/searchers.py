@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from genre_rerank import Preference
 from genre_rerank_tools.engines.index import Index
+from genre_rerank_tools.engines.server.connection import Json
 from genre_rerank_tools.engines.server.index import ServerIndex
 from genre_rerank_tools.engines.server.scrolling import search
 from genre_rerank_tools.errors import EngineError, SourceError
@@ -37,16 +38,19 @@ def template_searcher(index: Index, file: Path) -> Searcher:
     if not isinstance(index, ServerIndex):
         raise EngineError("a template is a request to a server; give the index's URL as --index")
     template = _read_template(file)
+    fields = index.fields_in(index.mappings())
+
+    def found(hit: Json) -> Found:
+        page = fields.page(hit.get("_source", {})).replace(id=hit["_id"])
+        return Found(page.id, page.url)
 
     def find(words: str, preference: Preference, size: int) -> list[Found]:
         escaped = json.dumps(words)[1:-1]
-        body = json.loads(_PLACEHOLDER.sub(lambda _: escaped, template)) | {"size": size, "from": 0}
+        body = json.loads(_PLACEHOLDER.sub(lambda _: escaped, template))
+        body |= {"size": size, "from": 0, "_source": list(fields.paths("url")) or False}
         # Replicas order tied hits differently, so every run asks the same ones.
         reply = search(index.connection, index.index, preference.apply(body), preference="compare")
-        return [
-            Found(hit["_id"], index.fields.page(hit.get("_source", {})).url)
-            for hit in reply["hits"]["hits"]
-        ]
+        return [found(hit) for hit in reply["hits"]["hits"]]
 
     return find
 

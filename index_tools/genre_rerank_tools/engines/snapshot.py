@@ -1,6 +1,5 @@
 """An index as it is at one moment. Each engine has one search, and the others are built on it."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -11,7 +10,6 @@ from genre_rerank_tools.engines.documents import Hit, Results
 from genre_rerank_tools.engines.topics import Topic
 
 _BATCH = 100
-_SECTION = re.compile(r"#(?![/!]).*")  # but `#/` and `#!` begin the route of another page
 
 
 class Snapshot(ABC):
@@ -47,7 +45,7 @@ class Snapshot(ABC):
 def _first_of_each_page(hits: Iterable[Hit]) -> Iterator[Hit]:
     seen = set()
     for hit in hits:
-        page = Content(url=_SECTION.sub("", hit.url or "")).page_key or hit.id
+        page = Content(url=hit.url or "").page_key or hit.id
         if page not in seen:
             seen.add(page)
             yield hit

@@ -12,7 +12,7 @@ MAX_TERMS = 200
 
 _PART = re.compile(
     rf"""
-    (?P<minus> (?<!\S) - )?
+    (?P<minus> (?<!\S) [-–−] )?  # a word processor turns the hyphen into a dash
     (?:
         # A quotation mark straight after a word or a number, as in 27", opens nothing.
         (?<![^\W{UNSPACED}]) ["“„«] (?P<quoted> (?:(?<=«)|(?!\s)) [^"“”«»]+ ) ["”“»]

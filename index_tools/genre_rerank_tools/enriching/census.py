@@ -13,12 +13,12 @@ from typing import NamedTuple, TypeAlias
 
 import tenacity
 
-from genre_rerank import MAX_CHUNKS, notes_in, page_digest
+from genre_rerank import MAX_CHUNKS, Page, notes_in, page_digest
 from genre_rerank_tools.engines.server.connection import Json
 from genre_rerank_tools.engines.server.scrolling import Interrupted, scroll
 from genre_rerank_tools.enriching.counts import Status
 from genre_rerank_tools.enriching.hazards import Versions, field_is_taken
-from genre_rerank_tools.enriching.pinning import is_edited
+from genre_rerank_tools.enriching.pinning import edited_name
 from genre_rerank_tools.enriching.survey import Survey
 
 MAX_READINGS = 6
@@ -45,6 +45,11 @@ class Record(NamedTuple):
     inputs: str | None
     """The digest of the content that its score was computed from."""
     failed: bool
+
+    @property
+    def name(self) -> str:
+        """Safe to print: a crawler's id is often a URL, which may hold a password."""
+        return Page(id=self.id).id
 
 
 Chunks: TypeAlias = list[Record]
@@ -94,7 +99,9 @@ class Census:
 
     def _record(self, hit: Json) -> Record:
         source = hit.get("_source", {})
-        content, stored = self._survey.fields.content(source), self._stored(hit["_index"], source)
+        content = self._survey.fields.content(source)
+        stored = self._stored(hit["_index"], source)
+        is_edited = stored and edited_name(stored, self._survey.palette)
         self.counts.add(stored)
         self.versions.add(hit)
         return Record(
@@ -104,7 +111,7 @@ class Census:
             page_key=content.page_key and ascii(content.page_key),  # it may be ill-formed
             digest=content.digest if stored else "",
             model=stored.get("model"),
-            inputs=None if is_edited(stored) else stored.get("inputs"),
+            inputs=None if is_edited else stored.get("inputs"),
             failed=bool(stored.get("failed")),
         )
 

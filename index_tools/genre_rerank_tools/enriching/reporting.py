@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import closing
+from itertools import chain
 
 from genre_rerank_tools.engines.embedded.index import EmbeddedIndex
 from genre_rerank_tools.engines.index import Index
@@ -23,7 +24,8 @@ def _of_server(survey: Survey, model_id: str | None) -> Status:
         status, note = census.counts, survey.note("model")
         status.model = model_id or (note["id"] if note else _presumed_model(status))
         due = (page for page in census.pages() if not is_current(page, status.model))
-        status.out_of_date = sum(1 for page in due for c in page if c.model and not c.failed)
+        chunks = chain.from_iterable(due)
+        status.out_of_date = sum(1 for chunk in chunks if chunk.model and not chunk.failed)
     return status
 
 

@@ -16,7 +16,7 @@ from genre_rerank import (
 )
 from genre_rerank_tools.engines.server.connection import Json
 from genre_rerank_tools.enriching.fetching import Fetched
-from genre_rerank_tools.enriching.pinning import certainly, pinned_label
+from genre_rerank_tools.enriching.pinning import certainly, pinned_name
 from genre_rerank_tools.enriching.sweeping import Update
 from genre_rerank_tools.workers.classifier import Classifier, as_result
 
@@ -36,15 +36,16 @@ class Scorer:
 
     def _updates(self, page: list[Fetched], result: Result) -> list[Update]:
         model = self._classifier.model
-        if label := pinned_label([chunk.stored for chunk in page if chunk.stored], model.palette):
+        genre_fields = [chunk.stored for chunk in page if chunk.stored]
+        if pinned := pinned_name(genre_fields, model.palette):
             try:
-                result = certainly(label, model.palette)
+                result = certainly(pinned, model.palette)
             except PreferenceError as error:
                 failure = Result(error=f"its label was set by hand to an {error}", failed=True)
                 return [Update(chunk, failure, None) for chunk in page]
         inputs = page_digest([chunk.content.digest for chunk in page])
         stored = to_stored(result, model.palette, model.id, inputs)
-        if label:
+        if pinned:
             stored["pinned"] = True
         return [self._update(chunk, result, stored) for chunk in page]
 
@@ -72,5 +73,6 @@ def _replacing(old: Any, new: Json) -> Json:
     if not old or not isinstance(old, dict):
         return new
     nulls = {key: None for key, value in old.items() if value is not None}
-    merged = {k: _replacing(old.get(k), v) if isinstance(v, dict) else v for k, v in new.items()}
-    return nulls | merged
+    objects = {key: value for key, value in new.items() if isinstance(value, dict)}
+    inner = {key: _replacing(old.get(key), value) for key, value in objects.items()}
+    return nulls | new | inner

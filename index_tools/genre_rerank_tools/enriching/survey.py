@@ -8,11 +8,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from genre_rerank import PARTS, Fields, notes_in
+from genre_rerank import PARTS, notes_in
 from genre_rerank_tools.engines.index import Index
 from genre_rerank_tools.engines.server.connection import Json, ServerError
 from genre_rerank_tools.engines.server.index import PATIENCE, ServerIndex
-from genre_rerank_tools.engines.server.mappings import definition
+from genre_rerank_tools.engines.server.mappings import definition, largest_of, palettes_in
 from genre_rerank_tools.engines.server.scrolling import search
 from genre_rerank_tools.errors import EngineError
 
@@ -33,8 +33,8 @@ class Survey:
         self.index, self.field = index, index.field
         self.mappings = index.mappings()
         self.connection = replace(index.connection, patience=PATIENCE)
-        self.fields = Fields(**(self.note("fields") or {}) | index.fields.named)
-        """Those that were named, now or in an earlier run."""
+        self.fields = index.fields_in(self.mappings)
+        self.palette = largest_of(palettes_in(self.mappings, self.field))
 
     def note(self, name: str) -> Any:
         """What an earlier run recorded in the mappings under that name, or None."""

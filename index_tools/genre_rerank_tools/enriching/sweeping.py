@@ -60,7 +60,7 @@ class Sweep:
                 if outcome.result is not _CHANGED and document.record in owed:
                     del owed[document.record]
                     yield outcome
-        yield from (Outcome(record.id, _CHANGED) for record in owed)
+        yield from (Outcome(record.name, _CHANGED) for record in owed)
 
     def _pass(self, pages: Iterable[Chunks]) -> Iterator[tuple[Fetched, Outcome]]:
         fetched = Fetcher(self._survey, self._batch)(pages)
@@ -86,16 +86,14 @@ class Sweep:
             if update.body is None:
                 self._leave(document, update.result, update.skipped)
             elif document.altered is not None:
-                reason = (
-                    f"an update would alter its number {document.altered}; store it as a string"
-                )
-                self._leave(document, Result(error=reason, failed=True))
+                harm = f"an update would alter its number {document.altered}"
+                self._leave(document, Result(error=f"{harm}; store it as a string", failed=True))
             else:
                 version = {"if_seq_no": document.seq_no, "if_primary_term": document.primary_term}
                 yield Write(update, {"update": address_of(document.record) | version}, update.body)
 
     def _leave(self, document: Fetched, result: Result, skipped: str | None = None) -> None:
-        self._unwritten.append((document, Outcome(document.record.id, result, skipped)))
+        self._unwritten.append((document, Outcome(document.record.name, result, skipped)))
 
     def _drain(self) -> Iterator[tuple[Fetched, Outcome]]:
         while self._unwritten:
@@ -103,7 +101,7 @@ class Sweep:
 
 
 def _outcome(update: Update, error: ServerError | None) -> Outcome:
-    name = update.document.record.id
+    name = update.document.record.name
     if error is None:
         return Outcome(name, update.result)
     if error.status == 404:

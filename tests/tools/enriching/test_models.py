@@ -11,6 +11,7 @@ from genre_rerank_tools import EngineError, open_index
 from genre_rerank_tools.enriching import api
 from tests.support import lesson, lessons
 from tests.tools.enriching.indexes import fill, load, relayed, stored, thread
+from tests.tools.indexes import found
 
 FIRST_BUNDLED = "608f68ff7ea43dba"
 FIRST_GENRES = ["article", "collection", "documentation", "forum", "listing", "product", "service"]
@@ -49,6 +50,11 @@ def test_an_index_of_the_first_release_follows_the_bundled_model(server, enrich,
     assert 0 < enrich(slice=(1, 2)).done < 8
     index = open_index(server.target)
     assert index.palette == model.palette and index.search("genre:forum").total == 8
+    rescored = {name for name, subgenre in stored(server, "subgenre").items() if subgenre}
+    [subgenre] = set(stored(server, "subgenre").values()) - {None}
+    assert set(found(index, f"genre:{subgenre}")) == rescored
+    preferring = found(index, "", index.preference(subgenre))
+    assert len(preferring) == 8 and set(preferring[: len(rescored)]) == rescored
     enrich()
     assert set(stored(server, "model").values()) == {model.id} and enrich().due == 0
 

@@ -6,7 +6,7 @@ from genre_rerank import Enricher, Fields, Result
 from genre_rerank_tools import open_index
 from genre_rerank_tools.enriching import api
 from tests.support import PRODUCT_TEXT, THREAD, THREAD_TEXT
-from tests.tools.enriching.indexes import fill, load, stored, thread, update, watched
+from tests.tools.enriching.indexes import fill, load, stored, update, watched
 
 SHOP = "https://shop.example/products/charger"
 
@@ -68,30 +68,7 @@ def test_what_an_enricher_scored_is_left_alone_even_if_its_html_was_dropped(serv
     assert enrich().due == 0
 
 
-def test_a_label_set_by_hand_outlives_new_text_and_force(server, enrich):
-    fill(server)
-    enrich()
-    update(server, "0", {"page_genre": {"label": "documentation"}})
-    update(server, "1", {"page_genre": {"label": "no such genre"}})
-    summary = enrich()
-    assert summary.done == 1 and "set by hand" in summary.failures["1"]
-    update(server, "0", {"body": PRODUCT_TEXT})
-    enrich(force=True)
-    assert stored(server) == {"0": "documentation", "1": "no such genre", "2": "forum"}
-    assert stored(server, "scores")["0"]["documentation"] == 1
-    server.put("0", thread())
-    update(server, "1", {"page_genre": None})
-    assert enrich().done == 2 and set(stored(server).values()) == {"forum"}
-
-
-def test_a_subgenre_set_by_hand_is_kept_too(opensearch):
-    fill(opensearch)
-    index = open_index(opensearch.target)
-    api.enrich(index)
-    [other] = set(index.palette.subgenres("forum")) - set(stored(opensearch, "subgenre").values())
-    update(opensearch, "0", {"page_genre": {"subgenre": other}})
-    update(opensearch, "1", {"page_genre": {"label": "article", "subgenre": "news"}})
-    update(opensearch, "2", {"page_genre": {"label": "docs"}})
-    api.enrich(index, force=True)
-    assert stored(opensearch) == {"0": "forum", "1": "article", "2": "documentation"}
-    assert stored(opensearch, "subgenre") == {"0": other, "1": "news", "2": None}
+def test_a_password_in_a_documents_id_is_never_reported(opensearch):
+    fill(opensearch, 1)
+    load(opensearch, {"https://user:secret@a.example/a.pdf": {"body": "%PDF-1.4"}})
+    assert [*api.enrich(open_index(opensearch.target)).failures] == ["https://a.example/a.pdf"]

@@ -10,7 +10,7 @@ from genre_rerank_tools.engines.documents import Document
 from genre_rerank_tools.engines.index import Index, Outcomes
 from genre_rerank_tools.engines.server import own
 from genre_rerank_tools.engines.server.connection import Connection, Json, ServerError
-from genre_rerank_tools.engines.server.mappings import palettes_in, recorded_fields
+from genre_rerank_tools.engines.server.mappings import largest_of, palettes_in, recorded_fields
 from genre_rerank_tools.engines.server.matching import (
     ByOurTerms,
     ByServersAnalyzer,
@@ -60,26 +60,31 @@ class ServerIndex(Index):
             raise NoIndex(f"no index matches {self.index}")
         return {index: about["mappings"] for index, about in reply.items()}
 
+    def fields_in(self, mappings: dict[str, Json]) -> Fields:
+        """Those named now, and else those that `enrich` was given."""
+        return Fields(**recorded_fields(mappings, self.field) | self.fields.named)
+
     def remove(self, ids: Iterable[str]) -> None:
         if not own.is_ours(self.mappings()):
             raise EngineError(f"{self.name} holds documents that `index` did not write")
         self._writer().remove(ids)
 
     def source_files(self) -> Iterator[tuple[str, str | None]]:
-        mappings, body = self.mappings(), {"size": 1000, "_source": ["id", "source_file"]}
+        mappings = self.mappings()
+        body = {"size": 1000, "_source": ["id", "source_file"]}
         for hit in scroll(self.connection, self.index, body):
             source_file = hit["_source"].get("source_file") if own.is_ours(mappings) else None
             yield own.id_of(hit, mappings), source_file
 
     def pages(self) -> Iterator[Page]:
         mappings = self.mappings()
-        fields = self._fields_in(mappings)
+        fields = self.fields_in(mappings)
         body = {"size": 100, "_source": ["id", *fields.all_paths()]}
         for hit in scroll(self.connection, self.index, body):
             yield fields.page(hit["_source"]).replace(id=own.id_of(hit, mappings))
 
     def page(self, page_id: str) -> Page | None:
-        fields = self._fields_in(self.mappings())
+        fields = self.fields_in(self.mappings())
         query = {"ids": {"values": [own.key_of(page_id)]}}
         body = {"size": 1, "query": query, "_source": fields.all_paths()}
         hits = search(self.connection, self.index, body)["hits"]["hits"]
@@ -87,7 +92,7 @@ class ServerIndex(Index):
 
     def _snapshot(self) -> ServerSnapshot:
         mappings = self.mappings()
-        palette, fields = self._palette_in(mappings), self._fields_in(mappings)
+        palette, fields = self._palette_in(mappings), self.fields_in(mappings)
         matching = partial(self._matching, mappings, fields)
         return ServerSnapshot(self.connection, self.index, mappings, palette, fields, matching)
 
@@ -97,16 +102,12 @@ class ServerIndex(Index):
             raise NoIndex(
                 f"{self.name} has no genre field {self.field!r}; run `genre-rerank enrich`"
             )
-        largest = max(palettes, key=lambda palette: len(palette.names))
+        largest = largest_of(palettes)
         if not all(map(largest.holds, palettes)):
             raise EngineError(
                 f"{self.name} spans indexes with different palettes; enrich them alike"
             )
         return largest
-
-    def _fields_in(self, mappings: dict[str, Json]) -> Fields:
-        """Those named now, and else those that `enrich` was given."""
-        return Fields(**recorded_fields(mappings, self.field) | self.fields.named)
 
     def _matching(self, mappings: dict[str, Json], fields: Fields, topic: Topic) -> Matching:
         searchable = text_fields(mappings, fields)

@@ -24,6 +24,11 @@ def palettes_in(mappings: dict[str, Json], field: str) -> list[Palette]:
     return [palette for mapping in mappings.values() if (palette := palette_in(mapping, field))]
 
 
+def largest_of(palettes: list[Palette]) -> Palette:
+    """An empty one if there are none."""
+    return max(palettes, key=lambda palette: len(palette.names), default=Palette(()))
+
+
 def recorded_fields(mappings: dict[str, Json], field: str) -> dict[str, str]:
     """The path of each part of a page, where one was named when the genres were added."""
     notes = (notes_in(mapping, field) for mapping in mappings.values())
