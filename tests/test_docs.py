@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -9,8 +10,9 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-from genre_rerank import Registry
+from genre_rerank import Page, Registry
 from genre_rerank.learning import train
+from genre_rerank_tools.cli.demo import demo
 from genre_rerank_tools.cli.main import app
 from tests.support import ROOT, lesson, lessons
 
@@ -19,6 +21,35 @@ DOCS = ROOT / "docs"
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.S)
+
+
+def commands(page):
+    """The lines of a page's terminal sessions that the reader types."""
+    return re.findall(r"^\$ (.*)", "".join(blocks(page, "console")), re.M)
+
+
+def test_the_readme_shows_what_the_demo_prints(capsys):
+    demo()
+    [shown] = blocks("../README.md", "text")
+    assert capsys.readouterr().out.startswith(shown)
+
+
+def test_ci_runs_the_readmes_test_command():
+    [command] = [block for block in blocks("../README.md", "sh") if "pytest" in block]
+    assert command in (ROOT / ".ci/run").read_text("utf-8")
+
+
+@pytest.mark.parametrize("page", ["python-api.md", "limits.md", "indexing.md"])
+def test_each_python_example_prints_the_output_below_it(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    if page == "python-api.md":
+        demo(Path("genre-index"))
+        capsys.readouterr()
+    examples, names = blocks(page, "python"), {}
+    assert examples
+    for code, output in zip(examples, blocks(page, "text"), strict=True):
+        exec(code, names)
+        assert capsys.readouterr().out == output
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the tutorial is written for a POSIX shell")
@@ -39,16 +70,19 @@ def test_the_plugin_tutorial(tmp_path):
         "PIP_NO_INDEX": "1",
         "PIP_NO_BUILD_ISOLATION": "0",  # pip reads this one backwards
     }
-    script = "".join(blocks("plugins.md", "sh"))
+    script = "\n".join(commands("plugins.md"))
     shown = subprocess.check_output(["sh", "-ec", script], cwd=tmp_path, env=environment, text=True)
     assert "2 passed" in shown and re.search(r"featurizer +tone +genre-rerank-tone", shown)
     assert re.search(r"^tone +[+-]0\.\d+", shown, re.M) and "'questions'" in shown
+    assert re.search(r"^manual .*manual-11.html$", shown, re.M)
 
 
 def test_the_examples_of_the_hooks_make_a_model(tmp_path):
     (file := tmp_path / "light.py").write_text("".join(blocks("hooks.md", "python")))
     model = train(lessons(), "light", registry=Registry([file]))
     assert model.classify([lesson("shop", 99).page])[0].genre == "shop"
+    marks = runpy.run_path(str(file))["Marks"]()
+    assert marks(Page(text="Why? Who pays $5?")).tolist() == [2, 0, 1, 0]
 
 
 def test_the_reference_names_every_command_and_option():
@@ -58,11 +92,21 @@ def test_the_reference_names_every_command_and_option():
         assert [word for word in (name, *options) if f"`{word}" not in reference] == []
 
 
+def test_the_readme_leads_to_every_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert [page.name for page in DOCS.glob("*.md") if f"(docs/{page.name}" not in readme] == []
+
+
 def test_links_lead_somewhere():
-    for page in ROOT / "README.md", *DOCS.glob("*.md"):
+    broken = []
+    for page in *ROOT.glob("*.md"), *DOCS.glob("*.md"):
         for file, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text("utf-8")):
             target = page.parent / (file or page.name)
-            assert target.exists(), (page, file)
-            if anchor:
-                headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.M)
-                assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name} -> {file}#{anchor}")
+    assert broken == []
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8").lower(), re.M)
+    return [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
