@@ -12,8 +12,8 @@ from typer.main import get_command
 
 from genre_rerank import Page, Registry
 from genre_rerank.learning import train
+from genre_rerank_tools.cli.commands import app_with
 from genre_rerank_tools.cli.demo import demo
-from genre_rerank_tools.cli.main import app
 from tests.support import ROOT, lesson, lessons
 
 DOCS = ROOT / "docs"
@@ -87,7 +87,7 @@ def test_the_examples_of_the_hooks_make_a_model(tmp_path):
 
 def test_the_reference_names_every_command_and_option():
     reference = (DOCS / "command-line.md").read_text("utf-8")
-    for name, command in get_command(app).commands.items():
+    for name, command in get_command(app_with()).commands.items():
         options = [o for parameter in command.params for o in parameter.opts if o.startswith("--")]
         assert [word for word in (name, *options) if f"`{word}" not in reference] == []
 

@@ -86,7 +86,7 @@ def _read_object(hit: Any) -> ReadHit:
 
 def _attributes(holder: Any) -> Mapping[str, Any]:
     if hasattr(holder, "__dict__"):
-        return vars(holder)
+        return dict(vars(holder))
     names = getattr(holder, "_fields", None) or holder.__slots__  # a named tuple has `_fields`
     return {name: getattr(holder, name, None) for name in names}
 

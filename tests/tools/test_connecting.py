@@ -11,7 +11,8 @@ from elasticsearch import Elasticsearch
 from genre_rerank_tools import Credentials, EngineError, open_index
 from genre_rerank_tools.enriching import api
 from scripts import servers
-from tests.support import THREAD_TEXT, cli, need, refusal
+from tests.support import cli, need, refusal
+from tests.tools.enriching.indexes import thread
 
 CA = str(servers.CERTIFICATE)
 
@@ -27,7 +28,7 @@ def admin():
 @pytest.fixture
 def pages(admin):
     name = f"test-{uuid.uuid4().hex[:12]}"
-    admin.request("PUT", name, "_doc", "a", body={"body": THREAD_TEXT}, refresh="true")
+    admin.request("PUT", name, "_doc", "a", body=thread(), refresh="true")
     yield name
     admin.request("DELETE", name)
 
@@ -79,9 +80,12 @@ def test_a_password_works_in_the_url_and_is_never_printed(admin, pages):
         return f"{admin.name}/{pages}".replace("://", f"://admin:{password}@")
 
     cli("enrich", "--index", target(servers.PASSWORD.read_text()), "--ca-file", CA)
-    assert "credentials" in refusal("genres", "--index", target("hunter2"), "--ca-file", CA)
-    for password in "hunter2", "hunter2/x", "hunter2#x", "[hunter2":
-        assert "hunter2" not in refusal("genres", "--index", target(password), "--ca-file", CA)
+    message = refusal("genres", "--index", target("hunter2"), "--ca-file", CA)
+    assert "credentials" in message and "hunter2" not in message
+    for password in "hunter2/x", "hunter2#x", "[hunter2":
+        with pytest.raises(EngineError) as refused:
+            open_index(target(password), credentials=Credentials(ca_file=CA)).search("x")
+        assert "hunter2" not in str(refused.value)
 
 
 def test_a_cloud_id_names_the_host():

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from genre_rerank import Preference
 from genre_rerank_tools import open_index
-from genre_rerank_tools.cli.main import app
+from genre_rerank_tools.cli.commands import app_with
 from genre_rerank_tools.interface.query_words import query_words, searching_for
 from tests.support import store
 from tests.tools.indexes import TWO_LEVELS, labelled
@@ -26,7 +26,8 @@ def run(tmp_path_factory):
     store(open_index(folder), pages, TWO_LEVELS)
 
     def run(command, *arguments, **options):
-        return CliRunner().invoke(app, [command, "--index", str(folder), *arguments], **options)
+        line = [command, "--index", str(folder), *arguments]
+        return CliRunner().invoke(app_with([command]), line, **options)
 
     return run
 
@@ -41,9 +42,8 @@ def test_a_mistyped_option_is_not_a_query(run, arguments):
     "arguments", [["-genre:forum"], ["-boil -talk"], ["--force push"], ["--", "--force"]]
 )
 def test_a_query_may_begin_with_a_minus(run, arguments):
-    assert [
-        hit["id"] for hit in json.loads(run("search", "--json", *arguments).stdout)["hits"]
-    ] == ["a"]
+    hits = json.loads(run("search", "--json", *arguments).stdout)["hits"]
+    assert [hit["id"] for hit in hits] == ["a"]
 
 
 def test_search_shows_both_levels(run):

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections import Counter
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
@@ -11,11 +11,10 @@ from genre_rerank_tools import EngineError
 from genre_rerank_tools.cli.options import FieldNames, Target, Work
 from genre_rerank_tools.cli.tally import Tally
 from genre_rerank_tools.cli.terminal import plain, say
+from genre_rerank_tools.enriching.backfill import Backfill
+from genre_rerank_tools.enriching.job import Job
+from genre_rerank_tools.enriching.removal import Removal
 from genre_rerank_tools.enriching.settings import Settings
-
-if TYPE_CHECKING:
-    from genre_rerank_tools.enriching.backfill import Backfill
-    from genre_rerank_tools.enriching.job import Job
 
 
 def enrich(
@@ -39,9 +38,6 @@ def enrich(
     An index keeps the model and the field names that it was last given. `--model bundled` moves
     it back to the bundled model.
     """
-    from genre_rerank_tools.enriching.backfill import Backfill
-    from genre_rerank_tools.enriching.removal import Removal
-
     settings = Settings(
         rate=rate,
         slice=_slice(part),
@@ -56,14 +52,14 @@ def enrich(
     job = Removal(index, settings) if remove else Backfill(index, work.model, settings)
     if not job.survey.note("format"):
         say("note: an update takes a `_version`; if you set those, enrich at ingest")
-    if dry_run:
-        with job:
-            if isinstance(job, Backfill):
-                _report(job)
-            else:
-                print(f"documents to take the genre field out of: {job.due:,}")
-    else:
+    if not dry_run:
         _follow(job)
+        return
+    with job:
+        if isinstance(job, Backfill):
+            _report(job)
+        else:
+            print(f"documents to take the genre field out of: {job.due:,}")
 
 
 def _slice(text: str) -> tuple[int, int]:
@@ -72,7 +68,7 @@ def _slice(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-def _follow(job: "Job") -> None:
+def _follow(job: Job) -> None:
     tally = Tally(lambda: job.due, "document")
     if sys.stderr.isatty():
         say("reading the index to see what is due")
@@ -85,7 +81,7 @@ def _follow(job: "Job") -> None:
     tally.finish(may_be_empty=True)
 
 
-def _report(backfill: "Backfill") -> None:
+def _report(backfill: Backfill) -> None:
     results, speed = backfill.trial()
     rate = min(speed, backfill.settings.rate or speed)
     genres = Counter(result.genre or f"no genre ({result.error})" for result in results)

@@ -4,22 +4,17 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from genre_rerank import FIELD, PLUGIN_FILES_VARIABLE, Fields, GenreModel, Palette, PluginError
-from genre_rerank_tools import (
-    Classifier,
-    Credentials,
-    Entry,
-    Index,
-    SourceError,
-    open_index,
-    read_sources,
-)
+from genre_rerank_tools import Classifier, Credentials, SourceError, open_index
 from genre_rerank_tools.engines.opening import DEFAULT_TARGET
 from genre_rerank_tools.workers.pool import TIME_LIMIT
+
+if TYPE_CHECKING:
+    from genre_rerank_tools import Entry, Index
 
 SOURCE_HELP = "HTML or text files, folders, a CSV of pages, JSON Lines, WARC, URLs, or -."
 Sources = Annotated[list[str], Argument(metavar="SOURCE...", help=SOURCE_HELP)]
@@ -29,15 +24,19 @@ Infer = Annotated[
     bool, Option("--infer", help="Prefer the genre that the query asks for, if none is named.")
 ]
 ModelFile = Annotated[Path | None, Option(help="A model file.  [default: the bundled model]")]
-PluginFiles = Annotated[list[Path] | None, Option(help="A plugin in a single .py file.")]
+PluginFiles = Annotated[
+    list[Path] | None, Option(metavar="FILE", help="A plugin in a single .py file.")
+]
 
 
 def many(metavar: str, help: str, *names: str) -> Any:
     return Option(*names, metavar=metavar, help=f"{help} Repeatable.")
 
 
-def entries_of(sources: list[str]) -> Iterator[Entry]:
-    if all(s != "-" and "://" not in s and not Path(s).exists() for s in sources):
+def entries_of(sources: list[str]) -> "Iterator[Entry]":
+    from genre_rerank_tools import read_sources  # searching starts without it
+
+    if not any(each == "-" or "://" in each or Path(each).exists() for each in sources):
         raise SourceError(f"{sources[0]}: no such file or folder")
     return read_sources(sources)
 
@@ -78,7 +77,7 @@ class Target:
     cloud_id: Annotated[str | None, Option(help="Or set GENRE_RERANK_CLOUD_ID.")] = None
     ca_file: Annotated[str | None, Option(help="Or set GENRE_RERANK_CA_FILE.")] = None
 
-    def open(self, names: "FieldNames | None" = None, analyzer: str | None = None) -> Index:
+    def open(self, names: "FieldNames | None" = None, analyzer: str | None = None) -> "Index":
         given = {name: getattr(self, name) for name in Credentials.__dataclass_fields__}
         return open_index(
             self.index or DEFAULT_TARGET,

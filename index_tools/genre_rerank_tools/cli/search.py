@@ -17,7 +17,7 @@ from genre_rerank_tools.interface.options import PreferenceOptions
 _LOOKS_LIKE_A_QUERY = re.compile(r"-[^-]|--[^=\s]*\s")
 
 
-class SearchCommand(TyperCommand):
+class Parser(TyperCommand):
     """A query may begin with a minus, as `-genre:product` does, but `--explian` is a mistake."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

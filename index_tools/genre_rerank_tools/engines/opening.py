@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, overload
 
 from genre_rerank import FIELD, Fields
 from genre_rerank_tools.engines.credentials import Credentials
-from genre_rerank_tools.engines.index import Index
 from genre_rerank_tools.errors import EngineError
 
 if TYPE_CHECKING:
     from genre_rerank_tools.engines.async_index import AsyncClient, AsyncIndex
+    from genre_rerank_tools.engines.index import Index
 
 DEFAULT_TARGET = "genre-index"
 
@@ -29,7 +29,7 @@ def open_index(
     field: str = ...,
     fields: Fields | None = ...,
     analyzer: str | None = ...,
-) -> Index: ...
+) -> "Index": ...
 def open_index(
     target: str | os.PathLike[str] = DEFAULT_TARGET,
     *,
