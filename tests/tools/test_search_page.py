@@ -41,7 +41,18 @@ def documents():
         yield stored(f"Chunk {n}", genre, "chunk", url=f"https://example.org/long-{n // 3}")
 
 
-@pytest.fixture(scope="module", params=["embedded", SERVERS[-1]])
+def pytest_generate_tests(metafunc):
+    on_a_server = [] if hasattr(metafunc.function, "is_browser_only") else [SERVERS[-1]]
+    metafunc.parametrize("index", ["embedded", *on_a_server], indirect=True, scope="module")
+
+
+def browser_only(test):
+    """What the test checks is the same on every engine, so one is enough."""
+    test.is_browser_only = True
+    return test
+
+
+@pytest.fixture(scope="module")
 def index(request, tmp_path_factory):
     if request.param == "embedded":
         targets = [tmp_path_factory.mktemp("index")]
@@ -124,6 +135,7 @@ def test_few_genres_show_at_rest_and_subgenres_on_demand(page):
     expect(page, "#options").to_have_count(0)
 
 
+@browser_only
 def test_a_click_on_a_genre_searches_for_the_typed_words(page):
     page.goto("/")
     page.get_by_label("Query").fill("sourdough")
@@ -163,6 +175,7 @@ def test_the_controls_show_all_that_is_on_and_can_undo_it(page, parameters, choi
     assert page.url.endswith("/?q=kettle")
 
 
+@browser_only
 def test_clear_all_undoes_even_choices_that_contradict_each_other(page):
     page.goto("/?q=kettle&prefer=forum&without=forum&strength=0.3")
     shows(page, "#status", "both wanted and unwanted")
@@ -171,6 +184,7 @@ def test_clear_all_undoes_even_choices_that_contradict_each_other(page):
     expect(page, "#preference").to_have_count(0)
 
 
+@browser_only
 def test_a_stopped_service_is_named_and_can_be_tried_again(page, serving, index):
     with serving(index) as address:
         page.goto(f"{address}/?q=kettle&page=3")
@@ -183,6 +197,7 @@ def test_a_stopped_service_is_named_and_can_be_tried_again(page, serving, index)
         shows(page, "#page", "Page 4 of 13")
 
 
+@browser_only
 def test_a_stalled_service_shows_a_waiting_state_and_then_times_out(phone, serving, index):
     page = phone  # a tab of its own, as its clock is replaced
     page.clock.install()
@@ -198,6 +213,7 @@ def test_a_stalled_service_shows_a_waiting_state_and_then_times_out(phone, servi
         shows(page, "#status", "did not answer in 20 seconds")
 
 
+@browser_only
 def test_the_slider_holds_still_while_it_is_dragged(page):
     page.goto("/?q=kettle&prefer=forum")
     shows(page, "#strength-value", f"{Preference().strength:.2f}")
@@ -214,6 +230,7 @@ def test_the_slider_holds_still_while_it_is_dragged(page):
     shows(page, "#ranked h3", "Shop 0")
 
 
+@browser_only
 def test_arrow_keys_on_the_slider_make_one_history_entry(page):
     page.goto("/?q=kettle&prefer=forum&strength=0.5")
     shows(page, "#strength-value", "0.50")
@@ -224,6 +241,7 @@ def test_arrow_keys_on_the_slider_make_one_history_entry(page):
     shows(page, "#strength-value", "0.50")
 
 
+@browser_only
 def test_a_wrong_token_is_not_accepted_and_can_be_put_right(page, serving, index):
     with serving(index, token="sésame") as address:
         page.goto(f"{address}/?q=kettle")
@@ -245,6 +263,7 @@ def test_a_page_past_the_end_is_the_last(page, number):
     expect(page, "#ranked li").to_have_count(7)
 
 
+@browser_only
 def test_next_takes_the_focus_along_and_never_passes_the_last_page(page):
     page.goto("/?q=kettle&page=11")
     button(page, "Next").press("Enter")
@@ -296,6 +315,7 @@ def test_markup_stays_text(page):
     assert page.evaluate("[window.ran, document.querySelector('main [href]')]") == [None, None]
 
 
+@browser_only
 def test_a_phone_shows_one_list_with_its_first_hit_on_the_first_screen(phone):
     phone.goto("/?prefer=forum&without=job")
     expect(phone, "#ranked li:first-child").to_be_in_viewport(ratio=1)
