@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import sys
 
 import pytest
@@ -224,6 +225,19 @@ def test_syncing_removes_nothing_that_it_could_not_read(index, add, folder, tmp_
     summary = add(index, folder, sync=True)
     assert (len(summary.failed), summary.removed) == (4, [])
     assert texts(index) == ["archived", "deep/gone", "kept", "row"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs file names that are not UTF-8")
+def test_file_names_in_a_legacy_encoding(index, add, tmp_path):
+    (folder := tmp_path / os.fsdecode(b"\xe9t\xe9")).mkdir()
+    files = [folder / os.fsdecode(name) for name in (b"\xe8.txt", b"\xe9.txt", b"\xea.txt")]
+    for file, text in zip(files, "abc", strict=True):
+        file.write_text(text)
+    assert add(index, folder).done == 3
+    files[0].unlink()
+    add(index, folder, sync=True)
+    remove_pages(index, str(files[1]))
+    assert texts(index) == ["c"]
 
 
 def test_syncing_refuses_an_empty_folder_or_none(index, add, tmp_path):

@@ -7,7 +7,7 @@ from genre_rerank import Page
 from genre_rerank_tools.engines.index import Index
 from genre_rerank_tools.indexing.ids import canonical_url
 from genre_rerank_tools.indexing.summary import IndexSummary, PageReport
-from genre_rerank_tools.sources.reading import absolute
+from genre_rerank_tools.sources.reading import absolute, name_of
 from genre_rerank_tools.sources.records import CHUNK_MARK
 
 
@@ -30,7 +30,7 @@ def remove_pages(index: Index, ids: str | Iterable[str]) -> IndexSummary:
 def _spellings(name: str) -> tuple[str, ...]:
     if CHUNK_MARK in name:  # as a URL, it would name the whole page
         return (name,)
-    return name, canonical_url(Page(url=name).url), str(absolute(name))
+    return name, canonical_url(Page(url=name).url), name_of(absolute(name))
 
 
 def _stored_ids(index: Index, wanted: set[str]) -> dict[str, list[str]]:

@@ -9,7 +9,7 @@ from genre_rerank_tools.engines.index import Index
 from genre_rerank_tools.errors import SourceError
 from genre_rerank_tools.sources.entry import Entry
 from genre_rerank_tools.sources.folders import walk
-from genre_rerank_tools.sources.reading import absolute
+from genre_rerank_tools.sources.reading import absolute, name_of
 
 
 class Sync:
@@ -17,15 +17,16 @@ class Sync:
 
     def __init__(self, sources: Iterable[object]) -> None:
         names = (source for source in sources if isinstance(source, str | os.PathLike))
-        self._folders = {folder for folder in map(absolute, names) if folder.is_dir()}
-        if not self._folders:
+        folders = [folder for folder in map(absolute, names) if folder.is_dir()]
+        if not folders:
             raise SourceError("syncing needs a folder among the sources")
+        self._folders = set(map(_as_stored, folders))
         self._files: set[Path] = set()
         self._unread: set[Path] = set()
-        for folder in self._folders:
+        for folder in folders:
             if not (files := list(walk(folder))):  # as a disk that is not mounted looks
                 raise SourceError(f"{folder} is empty, and syncing would remove all its pages")
-            self._files.update(files)
+            self._files.update(map(_as_stored, files))
 
     def note_failure(self, entry: Entry) -> None:
         self._unread.add(Path(entry.source_file))
@@ -46,3 +47,7 @@ class Sync:
         if self._folders.isdisjoint(file.parents) or self._unread & {file, *file.parents}:
             return False
         return file in self._files or not os.path.lexists(file)
+
+
+def _as_stored(path: Path) -> Path:
+    return Path(name_of(path))

@@ -47,28 +47,32 @@ def count_entries(sources: Iterable[str]) -> int | None:
 
 
 def absolute(name: str | os.PathLike[str]) -> Path:
-    """A file's id. Unlike `Path.resolve`, this keeps links as they are named."""
+    """Unlike `Path.resolve`, this keeps links as they are named."""
     return Path(os.path.abspath(name))  # noqa: PTH100
+
+
+def name_of(path: Path) -> str:
+    """Text that an index can store, and that differs for names that differ in a non-UTF-8 byte."""
+    return os.fsencode(path).decode(errors="backslashreplace")
 
 
 def _read_folder(folder: Path) -> Iterator[Entry]:
     for path in walk(folder):
-        subfolders = path.relative_to(folder).parts[:-1]
+        name, subfolders = name_of(path), path.relative_to(folder).parts[:-1]
         if not path.is_file():
-            failed = "not a readable file or folder"
-            yield Entry(Page(id=str(path)), failed=failed, source_file=str(path))
+            yield Entry(Page(id=name), failed="not a readable file or folder", source_file=name)
         elif suffix_of(path) not in ARCHIVES and (skipped := why_no_page(path)):
-            yield Entry(Page(id=str(path)), skipped=skipped, source_file=str(path))
+            yield Entry(Page(id=name), skipped=skipped, source_file=name)
         else:
             for entry in _read_file(path):
                 yield replace(entry, genres=entry.genres or subfolders[:1])
 
 
 def _read_file(path: Path) -> Iterator[Entry]:
-    name, suffix = str(path), suffix_of(path)
+    name, suffix = name_of(path), suffix_of(path)
     is_pipe = not path.is_file() or _DESCRIPTOR.match(name)
     if not is_pipe and suffix not in CONTAINERS:
-        yield Entry(Page(id=name), path, source_file=name)
+        yield Entry(Page(id=name), path, source_file=name, raw_id=str(path))
         return
     try:
         with path.open("rb") as file:
