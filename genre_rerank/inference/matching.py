@@ -72,7 +72,8 @@ def _precedence(match: _Match) -> tuple[float, bool, int, int]:
 
 
 def _is_telling(text: str) -> bool:
-    return text not in _PADDING and not text.isdigit()
+    """Whether the word says what the pages are about."""
+    return not (text in _PADDING or text.isdigit() or text.startswith(("-", "genre:")))
 
 
 def _matches(texts: Phrase, table: CueTable) -> Iterator[_Match]:

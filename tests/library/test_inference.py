@@ -145,3 +145,9 @@ def test_inferring_imports_no_scikit_learn():
         "assert 'sklearn' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("query", ["docs -python", "docs genre:wiki"])
+def test_a_cue_stays_if_only_filters_would_be_left(query):
+    inference = infer(query, Palette(("manual", "wiki")))
+    assert (inference.topic, inference.genres) == (query, ("manual",))
