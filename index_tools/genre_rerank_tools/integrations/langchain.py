@@ -43,6 +43,7 @@ class GenreReranker(BaseDocumentCompressor, extra="forbid"):
     def compress_documents(
         self, documents: Sequence[Document], query: str, callbacks: Callbacks = None
     ) -> list[Document]:
+        documents = list(documents)
         rerank = ChunkReranker(self.preference, self.infer, self.top_n, self.model, self.url_key)
         scores = [document.metadata.get(SCORE_KEY) for document in documents]
         reranked = []

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 from typing import Any, NamedTuple
 
 from genre_rerank import (
@@ -85,17 +86,22 @@ class ChunkReranker:
 
 
 def as_preference(value: Any) -> Preference:
-    """From a preference, its saved form, or the genres to prefer."""
+    """From a preference, its saved form, or the genres to prefer, with or without weights."""
     if value is None:
         return Preference()
     if isinstance(value, Preference):
         return value
-    if not isinstance(value, Mapping):
+    if not isinstance(value, Mapping) or _are_weights(value):
         return Preference(value)
     try:
         return Preference(**value)
     except TypeError as error:
         raise PreferenceError(f"not the saved form of a Preference: {error}") from None
+
+
+def _are_weights(value: Mapping[str, Any]) -> bool:
+    are_numbers = all(isinstance(weight, Real) for weight in value.values())
+    return are_numbers and value.keys().isdisjoint(Preference().to_json())
 
 
 def _stored_result(metadata: Mapping[str, Any], field: str) -> Result | None:
@@ -109,6 +115,6 @@ def _scored_names(results: Sequence[Result | None]) -> tuple[str, ...]:
 
 def _similarities(scores: Sequence[float | None]) -> Sequence[float | None]:
     """Retrievers give the best hit first, so scores that rise are distances: keep their order."""
-    known = [score for score in scores if score is not None]
+    known = [score for score in scores if not isinstance(score, str | None)]
     are_distances = len(set(known)) > 1 and known == sorted(known)
     return [None] * len(scores) if are_distances else scores
