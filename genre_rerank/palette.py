@@ -48,8 +48,12 @@ class Palette:
         return next((genre for genre in self.families if name in self.families[genre]), name)
 
     def holds(self, other: "Palette") -> bool:
-        """Whether an index with the other palette can grow into this one."""
-        return self.multilabel == other.multilabel and set(other.names) <= set(self.names)
+        """Whether an index with the other palette can grow into this one.
+
+        A genre cannot become a subgenre: its stored pages would be in no family.
+        """
+        keeps_names = set(other.names) <= set(self.names) and set(other.genres) <= set(self.genres)
+        return self.multilabel == other.multilabel and keeps_names
 
     def meaning(self, name: str) -> Meaning:
         return self.glossary.get(name, Meaning()).over(USUAL.get(name.casefold(), Meaning()))

@@ -72,3 +72,9 @@ def test_an_owners_meanings_are_stored_and_add_to_the_usual_ones():
 def test_a_near_miss_or_an_absent_subgenre_gets_a_suggestion(typed, meant):
     with pytest.raises(PreferenceError, match=f"did you mean '{meant}'"):
         PALETTE.resolve(typed)
+
+
+def test_a_palette_grows_subgenres_but_never_makes_one_of_a_genre():
+    divided = Palette(("article",), families={"article": ("recipe",)})
+    assert divided.holds(Palette(("article",)))
+    assert not divided.holds(Palette(("article", "recipe")))
