@@ -22,9 +22,8 @@ class AddGenres:
         self.enricher = Enricher()
 
     def __call__(self, batch: dict[str, Any]) -> dict[str, Any]:
-        return {
-            "text": [json.dumps(each) for each in self.enricher(map(json.loads, batch["text"]))]
-        }
+        documents = [json.loads(line) for line in batch["text"]]
+        return {"text": [json.dumps(each) for each in self.enricher(documents)]}
 
 
 class Lines(BlockBasedFileDatasink):

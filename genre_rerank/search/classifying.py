@@ -26,19 +26,13 @@ class Classifies(Protocol):
 
 def classified(genres: Sequence[Result | Page], classify: Classifies | bool) -> list[Result]:
     """Each page becomes its result, or an empty one if `classify` is False."""
-    results = [each if isinstance(each, Result) else Result() for each in genres]
-    pages = {position: each for position, each in enumerate(genres) if isinstance(each, Page)}
+    pages = list(dict.fromkeys(each for each in genres if isinstance(each, Page)))
+    results = dict.fromkeys(pages, Result())
     if pages and classify:
         model = _bundled() if classify is True else classify
-        if foreign := [name for name in _scored_names(results) if name not in model.palette.names]:
-            raise PreferenceError(
-                f"cannot classify the hits that have no stored genre, since the model lacks the "
-                f"genre {foreign[0]!r} of the others. For another palette pass "
-                "classify=your_model, or classify=False"
-            )
-        for position, result in zip(pages, model.classify(pages.values()), strict=True):
-            results[position] = result
-    return results
+        _require_palette(model.palette, [each for each in genres if isinstance(each, Result)])
+        results = dict(zip(pages, model.classify(pages), strict=True))
+    return [results[each] if isinstance(each, Page) else each for each in genres]
 
 
 def palette_of(results: Sequence[Result]) -> Palette | None:
@@ -50,6 +44,15 @@ def palette_of(results: Sequence[Result]) -> Palette | None:
         # While such an index grows into today's palette, some queries find old scores alone.
         return Palette(tuple(dict.fromkeys([*names, *USUAL])))
     return Palette(names)
+
+
+def _require_palette(palette: Palette, stored: Sequence[Result]) -> None:
+    if foreign := [name for name in _scored_names(stored) if name not in palette.names]:
+        raise PreferenceError(
+            "cannot classify the hits that have no stored genre, since the model lacks the "
+            f"genre {foreign[0]!r} of the others. For another palette pass "
+            "classify=your_model, or classify=False"
+        )
 
 
 def _scored_names(results: Sequence[Result]) -> tuple[str, ...]:

@@ -10,7 +10,15 @@ from typing import NamedTuple
 from genre_rerank.pages.page import Page
 
 _PAGE_FILE = re.compile(r"\.(pdf|mdx?|rst|txt|html?|docx?|pptx?)$", re.I)
-_TABLES = (".csv", ".tsv", ".json", ".jsonl", ".parquet")
+# A loader may give as the source the file that many pages came from, or say that it has none.
+_NO_PAGE = re.compile(
+    r"""
+    \.(csv|tsv|json|jsonl|ndjson|parquet|xlsx?|db|sqlite3?|xml|rss|atom|warc|wet|wacz|mbox|zip|tar)
+    (\.(gz|bz2|xz|zst))?$
+    | ^n/a$
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class Content(NamedTuple):
@@ -29,9 +37,8 @@ class Content(NamedTuple):
     def page_key(self) -> str | None:
         """What the chunks of one page have in common. None if this can only be a page by itself."""
         address = _without_section(self.url.strip())
-        # A loader may give a word such as "upload" as the source, or a table of many pages.
-        is_address = "/" in address or _PAGE_FILE.search(address)
-        if self.html or not is_address or address.lower().endswith(_TABLES):
+        is_address = "/" in address or _PAGE_FILE.search(address)  # not a word such as "upload"
+        if self.html or not is_address or _NO_PAGE.search(address):
             return None
         return address
 

@@ -1,10 +1,8 @@
 """The indexing hook: adds genre scores to documents on their way into an index."""
 
-import warnings
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from typing import Any, TypeAlias
 
 from genre_rerank.errors import GenreRerankError
@@ -13,6 +11,7 @@ from genre_rerank.model.result import Result
 from genre_rerank.search.chunks import MAX_CHUNKS, classify_chunks, group_chunks
 from genre_rerank.search.content import Content, page_digest
 from genre_rerank.search.fields import Fields
+from genre_rerank.search.missing_fields import check_fields, no_content_error
 from genre_rerank.search.stored import FIELD, checked_field, notes_in, to_mapping, to_stored
 
 BATCH = 64
@@ -48,7 +47,9 @@ class Enricher:
         """
         recent: OrderedDict[str, Scored] = OrderedDict()
         for batch in self._batches(documents):
-            self._check_fields([document for document, _ in batch])
+            if not self._fields_are_checked:
+                check_fields(self.fields, [document for document, _ in batch])
+                self._fields_are_checked = True
             scored = self._score([content for _, content in batch])
             for number, (document, content) in enumerate(batch):
                 result, inputs = _shared(content.page_key, scored[number], recent)
@@ -100,34 +101,11 @@ class Enricher:
             scored |= {number: (results[number], inputs) for number in page}
         return scored
 
-    def _check_fields(self, documents: list[dict[str, Any]]) -> None:
-        """Once, on the first documents: with a misspelt field, every result would be wrong."""
-        if self._fields_are_checked:
-            return
-        for part, path in self.fields.named.items():
-            if path and not any(self.fields.found_in(each, part) for each in documents):
-                self._refuse_if_misspelt(part, path, documents[0])
-        self._fields_are_checked = True
-        if self.fields.url != "" and not any(self.fields.found_in(d, "url") for d in documents):
-            warnings.warn(
-                "found no URL in the documents, so genres are less accurate and chunks are judged "
-                "one by one; name its field with Enricher(url=...)",
-                stacklevel=3,
-            )
-
-    def _refuse_if_misspelt(self, part: str, path: str, document: dict[str, Any]) -> None:
-        unread = [name for name in map(str, document) if name not in self.fields.all_paths()]
-        alike = get_close_matches(path, unread, n=1, cutoff=0.75)
-        if meant := alike[0] if alike else Fields().found_in(document, part):
-            raise GenreRerankError(f"the documents have no field {path!r}; did you mean {meant!r}?")
-
     def _blamed(self, result: Result, document: dict[str, Any]) -> Result:
         """Where there was nothing to read, the error names the field that is missing."""
         if result.genres or self.fields.has_content(document):
             return result
-        named = self.fields.text or self.fields.html
-        missing = f"field {named!r}" if named else "text or HTML under a usual name"
-        return replace(result, error=f"the document has no {missing}")
+        return replace(result, error=no_content_error(self.fields))
 
 
 def _shared(page_key: str | None, scored: Scored, recent: OrderedDict[str, Scored]) -> Scored:

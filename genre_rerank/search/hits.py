@@ -1,13 +1,14 @@
 """Hits as engines, clients and frameworks return them, read for reranking."""
 
 import copy
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 from genre_rerank.errors import PreferenceError
 from genre_rerank.model.result import Result
 from genre_rerank.pages.page import Page
+from genre_rerank.search.chunks import group_chunks, join_chunks
 from genre_rerank.search.fields import Fields, lookup
 from genre_rerank.search.flat import from_flat
 from genre_rerank.search.stored import from_stored, score_key
@@ -33,8 +34,27 @@ def read_hits(hits: Any) -> list[ReadHit]:
     return [_read(hit) for hit in hits]
 
 
-def genre_of(document: Mapping[str, Any], field: str, fields: Fields) -> Result | Page:
-    """The stored result, or else the page to classify, or else an empty result."""
+def genres_of(hits: Sequence[ReadHit], field: str, fields: Fields) -> list[Result | Page]:
+    """Each hit's stored result, or else its page to classify, or else an empty result.
+
+    Hits that are chunks of one page get the same `Page`.
+    """
+    stored = [_stored_result(hit.document, field) for hit in hits]
+    genres: list[Result | Page] = [result or Result() for result in stored]
+    chunks = [
+        (position, fields.content(hit.document))
+        for position, hit in enumerate(hits)
+        if stored[position] is None and fields.has_content(hit.document)
+    ]
+    for numbers in group_chunks(content.page_key for _, content in chunks):
+        positions, contents = zip(*(chunks[number] for number in numbers), strict=True)
+        page = join_chunks(contents)
+        for position in positions:
+            genres[position] = page
+    return genres
+
+
+def _stored_result(document: Mapping[str, Any], field: str) -> Result | None:
     if isinstance(stored := lookup(document, field), Mapping):
         return from_stored(stored)
     if flat := from_flat(document, field):
@@ -47,7 +67,7 @@ def genre_of(document: Mapping[str, Any], field: str, fields: Fields) -> Result 
                 "scores": {score_key(genre): score for genre, score in scores.items()},
             }
         )
-    return fields.page(document) if fields.has_content(document) else Result()
+    return None
 
 
 def _read(hit: Any) -> ReadHit:

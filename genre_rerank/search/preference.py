@@ -14,7 +14,7 @@ from genre_rerank.search.classifying import Classifies, classified, palette_of
 from genre_rerank.search.fields import Fields
 from genre_rerank.search.formula import Formula
 from genre_rerank.search.genre_terms import genre_terms
-from genre_rerank.search.hits import genre_of, read_hits
+from genre_rerank.search.hits import genres_of, read_hits
 from genre_rerank.search.rewriting.clauses import filter_clause
 from genre_rerank.search.rewriting.requests import rewrite
 
@@ -95,10 +95,11 @@ class Preference(Formula):
     ) -> list[Any]:
         """Filter and reorder hits from any engine; each is copied and gets its new score.
 
-        A hit with no stored genre is classified from its `fields`, as in `order`.
+        A hit with no stored genre is classified from its `fields`, as in `order`, and together
+        with the other such hits that have its URL.
         """
         read = read_hits(hits)
-        genres = [genre_of(hit.document, self.field, fields or Fields()) for hit in read]
+        genres = genres_of(read, self.field, fields or Fields())
         if self.genres and classify and read and all(each == Result() for each in genres):
             raise PreferenceError(
                 f"no hit has the field {self.field!r} or any text to classify; return one of them "

@@ -74,11 +74,15 @@ def test_a_path_runs_through_lists():
     assert Fields(text="a.b.c").content(document).text == "x\ny\nz"
 
 
-@pytest.mark.parametrize("names", [{"text": "bdoy"}, {"text": "article"}, {"url": "lnik"}])
+@pytest.mark.parametrize(
+    "names", [{"text": "bdoy"}, {"text": "article"}, {"url": "lnik"}, {"title": "doc.haeding"}]
+)
 def test_a_misspelt_field_is_named(model, names):
     [misspelt] = names.values()
     with pytest.raises(GenreRerankError, match=f"no field '{misspelt}'; did you mean"):
-        list(Enricher(model, **names)([{"link": URL, "body": THREAD_TEXT}]))
+        list(
+            Enricher(model, **names)([{"link": URL, "body": THREAD_TEXT, "doc": {"heading": "T"}}])
+        )
 
 
 def test_a_document_that_lacks_the_named_field_says_so_and_stops_nothing(model):
@@ -120,7 +124,9 @@ def test_no_page_of_a_stream_is_in_two_genres(model):
     assert labels[f"{URL}0"] == {"forum"} and {len(each) for each in labels.values()} == {1}
 
 
-@pytest.mark.parametrize("source", ["upload", "example.org", "exports/pages.csv", ""])
+@pytest.mark.parametrize(
+    "source", ["upload", "example.org", "a/pages.csv", "a/b.jsonl.gz", "a/feed.xml", "N/A", ""]
+)
 def test_a_source_that_is_no_pages_address_joins_nothing(model, source):
     documents = [{"text": t, "metadata": {"source": source}} for t in (THREAD_TEXT, PRODUCT_TEXT)]
     first, second = Enricher(model)(documents)

@@ -141,6 +141,20 @@ def test_hits_that_have_no_genre_are_classified():
     assert PREFERENCE.order([2, 1], [result(0), Page(text=THREAD_TEXT)])[0].position == 1
 
 
+def test_the_chunks_of_a_page_are_classified_as_one_and_all_in_one_call(model):
+    calls = []
+
+    def classify(pages):
+        calls.append([page.text for page in pages])
+        return model.classify(pages)
+
+    chunks = [("/a", THREAD_TEXT), ("/b", PRODUCT_TEXT), ("/a", "Add to cart. $5. In stock.")]
+    hits = [{"_id": str(n), "url": url, "text": text} for n, (url, text) in enumerate(chunks)]
+    classifier = SimpleNamespace(palette=model.palette, classify=classify)
+    assert names(Preference(only="forum").rerank(hits, classifier)) == "02"
+    assert calls == [[f"{THREAD_TEXT}\n{chunks[2][1]}", PRODUCT_TEXT]]
+
+
 def test_palettes_are_never_mixed(small_model):
     model = GenreModel.load(small_model)
     hits = [*Enricher(model, url="")([{"text": PRODUCT_TEXT}]), {"text": THREAD_TEXT}]

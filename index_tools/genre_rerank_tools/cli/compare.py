@@ -51,8 +51,8 @@ def compare(
 def _print_rows(report: "Report") -> None:
     gain = "gain (95% interval)"
     header = ["ranking", f"nDCG@{report.depth}", gain, f"MRR@{report.depth}", gain]
-    plain, *others = report.rows
-    rows = [[plain.ranking, f"{plain.ndcg:.3f}", "", f"{plain.mrr:.3f}", ""]]
+    baseline, *others = report.rows
+    rows = [[baseline.ranking, f"{baseline.ndcg:.3f}", "", f"{baseline.mrr:.3f}", ""]]
     for row in others:
         ndcg = [f"{row.ndcg:.3f}", f"{row.ndcg_gain:+.3f}"]
         mrr = [f"{row.mrr:.3f}", f"{row.mrr_gain:+.3f}"]

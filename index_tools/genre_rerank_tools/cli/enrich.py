@@ -1,5 +1,6 @@
 """The `enrich` command."""
 
+import math
 import re
 import sys
 from collections import Counter
@@ -10,7 +11,7 @@ from typer import Option
 from genre_rerank_tools import EngineError
 from genre_rerank_tools.cli.options import FieldNames, Target, Work
 from genre_rerank_tools.cli.tally import Tally
-from genre_rerank_tools.cli.terminal import plain, say
+from genre_rerank_tools.cli.terminal import counted, plain, say
 from genre_rerank_tools.enriching.backfill import Backfill
 from genre_rerank_tools.enriching.job import Job
 from genre_rerank_tools.enriching.removal import Removal
@@ -50,7 +51,7 @@ def enrich(
     )
     index = target.open(names)
     job = Removal(index, settings) if remove else Backfill(index, work.model, settings)
-    if not job.survey.note("format"):
+    if not remove and not job.survey.note("format"):
         say("note: an update takes a `_version`; if you set those, enrich at ingest")
     if not dry_run:
         _follow(job)
@@ -92,6 +93,12 @@ def _report(backfill: Backfill) -> None:
     for genre, count in genres.most_common():
         print(plain(f"  {count / len(results):4.0%} {genre}"))
     print(f"documents to score: {backfill.due:,}")
-    minutes = backfill.due / rate / 60
-    print(f"expected time: {minutes:.1f} minutes, if the server takes {rate:,.0f} a second")
+    duration = _duration(backfill.due / rate)
+    print(f"expected time: {duration}, if the server takes {rate:,.0f} a second")
     print("nothing was written")
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 120:
+        return counted(math.ceil(seconds), "second")
+    return counted(round(seconds / 60), "minute")

@@ -55,12 +55,19 @@ def search(
         return
     if results.inferred:
         print(plain(results.inferred), end="\n\n")
-    for genre, shown in (groups if group else {"": results}).items():
-        if genre:
-            typer.echo(bold(f"== {genre} ({shown.total:,})") + plain(_heading(shown, genre)) + "\n")
-        for rank, hit in enumerate(shown.hits, size * (page - 1) + 1):
-            _print_hit(rank, hit, _explanation(hit, results) if explain else "")
+    first_rank = size * (page - 1) + 1
+    if group:
+        for genre, members in groups.items():
+            typer.echo(_heading(members, genre) + "\n")
+            _print_hits(members, first_rank, explain)
+    else:
+        _print_hits(results, first_rank, explain)
     print(plain(_summary(results)))
+
+
+def _print_hits(results: Results, first_rank: int, explain: bool) -> None:
+    for rank, hit in enumerate(results.hits, first_rank):
+        _print_hit(rank, hit, _explanation(hit, results) if explain else "")
 
 
 def _print_hit(rank: int, hit: Hit, explanation: str) -> None:
@@ -89,7 +96,8 @@ def _explanation(hit: Hit, results: Results) -> str:
 def _heading(group: Results, genre: str) -> str:
     subgenres = group.subgenre_facets.get(genre, {})
     admitted = {name: n for name, n in subgenres.items() if group.preference.admits([genre, name])}
-    return f": {_counts(admitted)}" if admitted else ""
+    heading = bold(f"== {genre} ({group.total:,})")
+    return f"{heading}: {plain(_counts(admitted))}" if admitted else heading
 
 
 def _summary(results: Results) -> str:
@@ -98,10 +106,8 @@ def _summary(results: Results) -> str:
         count = f"{genre} {results.facets[genre]:,}"
         return f"{count} ({_counts(subgenres)})" if subgenres else count
 
-    found = f"{results.total:,} found"
-    return (
-        f"{found}. By genre: {', '.join(map(facet, results.facets))}" if results.facets else found
-    )
+    found, facets = f"{results.total:,} found", ", ".join(map(facet, results.facets))
+    return f"{found}. By genre: {facets}" if facets else found
 
 
 def _counts(counts: dict[str, int]) -> str:

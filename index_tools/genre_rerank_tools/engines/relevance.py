@@ -18,6 +18,12 @@ class TermField(NamedTuple):
     analyzer: Analyzer
     weight: float
 
+    def phrase(self, text: str) -> "Phrase":
+        return Phrase(self, tuple(self.analyzer.terms(text)))
+
+    def words(self, text: str) -> "list[Phrase]":
+        return [Phrase(self, (term,)) for term in self.analyzer.terms(text)]
+
 
 @cache
 def term_fields(analyzer: str) -> tuple[TermField, ...]:
@@ -48,10 +54,10 @@ class Clauses(NamedTuple):
     @classmethod
     def of(cls, topic: Topic, fields: tuple[TermField, ...]) -> "Clauses":
         def in_each_field(texts: Iterable[str]) -> list[Phrase]:
-            phrases = (Phrase(f, tuple(f.analyzer.terms(text))) for text in texts for f in fields)
+            phrases = (field.phrase(text) for text in texts for field in fields)
             return [phrase for phrase in phrases if phrase.terms]
 
-        words = [Phrase(f, (term,)) for f in fields for term in f.analyzer.terms(topic.words)]
+        words = [word for field in fields for word in field.words(topic.words)]
         required = [in_each_field([phrase]) for phrase in topic.required]
         return cls(
             optional=list(dict.fromkeys(words + in_each_field(topic.phrases))),

@@ -28,7 +28,7 @@ class Survey:
         if not isinstance(index, ServerIndex):
             raise EngineError(
                 "enrich needs a server's index, such as http://localhost:9200/pages, and from "
-                "Python a synchronous client"
+                "Python a synchronous client; to score a folder's pages again, run `index` again"
             )
         self.index, self.field = index, index.field
         self.mappings = index.mappings()

@@ -161,6 +161,7 @@ def test_from_a_dry_run_to_scores_and_back(opensearch):
     before, enrich = opensearch.mapping(), ["enrich", "--index", opensearch.target]
     report = cli(*enrich, "--text-field", "doc.words", "--dry-run")
     assert "doc.words" in report.stdout and "100% forum" in report.stdout
+    assert "expected time: 1 second," in report.stdout
     assert "found no URL" in report.stderr and opensearch.mapping() == before
     assert "1 document done" in cli(*enrich, "--text-field", "doc.words").stderr
     assert stored(opensearch) == {"a": "forum"}

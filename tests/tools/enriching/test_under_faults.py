@@ -81,11 +81,10 @@ def test_nothing_is_lost_or_overwritten(server, model):
     assert second.wait(900) == 0
     cli("enrich", "--index", server.target)  # for what the crawler wrote last
 
-    enricher = Enricher(model)
     sources = {
         int(h["_id"]): h["_source"] for h in scroll(connection, server.index, {"size": 1000})
     }
     assert sources.keys() == editions.keys() and len(editions) < COUNT
-    for number, source in sources.items():
-        [expected] = enricher([crawled(number, editions[number])])
+    enriched = Enricher(model)(crawled(number, editions[number]) for number in sources)
+    for source, expected in zip(sources.values(), enriched, strict=True):
         assert source == expected

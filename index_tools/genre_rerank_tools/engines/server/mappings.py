@@ -25,8 +25,8 @@ def palettes_in(mappings: dict[str, Json], field: str) -> list[Palette]:
 
 
 def largest_of(palettes: list[Palette]) -> Palette:
-    """An empty one if there are none."""
-    return max(palettes, key=lambda palette: len(palette.names), default=Palette(()))
+    """The only one that could hold all the others; an empty one if there are none."""
+    return max(palettes, key=lambda each: (len(each.names), len(each.genres)), default=Palette(()))
 
 
 def recorded_fields(mappings: dict[str, Json], field: str) -> dict[str, str]:

@@ -72,10 +72,10 @@ def mapping_for(current: Json, analyzer: str, servers_analyzer: str) -> Json:
 
 
 def _terms_of(page: Document, analyzer: str) -> Json:
-    terms = {
-        f.name: " ".join(f.analyzer.terms(getattr(page, f.part))) for f in term_fields(analyzer)
-    }
-    return terms | {"analyzer": analyzer}
+    terms = {"analyzer": analyzer}
+    for field in term_fields(analyzer):
+        terms[field.name] = " ".join(field.analyzer.terms(getattr(page, field.part)))
+    return terms
 
 
 def _about(mapping: Json) -> Json:

@@ -50,8 +50,10 @@ class ServerSnapshot(Snapshot):
     @property
     def _has_unique_ids(self) -> bool:
         """They order tied hits for good. The server's own order changes when it merges segments."""
-        types = {definition(mapping, "id").get("type") for mapping in self.mappings.values()}
-        return own.is_ours(self.mappings) and types == {"keyword"}
+        return own.is_ours(self.mappings) and self._types_of("id") == {"keyword"}
+
+    def _types_of(self, path: str) -> set[str | None]:
+        return {definition(mapping, path).get("type") for mapping in self.mappings.values()}
 
     def _window(self, topic: Topic, ranking: Json, start: int, size: int) -> Json:
         """Past the server's window, walk down the ranking to the hit before the first one shown."""
@@ -74,8 +76,7 @@ class ServerSnapshot(Snapshot):
     def _aggregations(self, field: str) -> Json:
         """After a rollover the labels may be mapped as text, which only filters can count."""
         paths = [f"{field}.{level}" for level in queries.LEVELS]
-        types = {definition(m, path).get("type") for m in self.mappings.values() for path in paths}
-        if "text" in types:
+        if any("text" in self._types_of(path) for path in paths):
             filters = {name: queries.labelled(field, name) for name in self.palette.names}
             return {"names": {"filters": {"filters": filters}}}
         size = len(self.palette.names)
