@@ -33,20 +33,18 @@ def passage(document: Document) -> str:
 def embedded(texts: Sequence[str]) -> Floats:
     import onnxruntime
     from huggingface_hub import hf_hub_download
-    from tokenizers import Tokenizer
+    from transformers import AutoTokenizer
 
-    tokenizer = Tokenizer.from_pretrained(EMBEDDER)
-    tokenizer.enable_truncation(TOKENS)
-    tokenizer.enable_padding()
+    tokenizer = AutoTokenizer.from_pretrained(EMBEDDER)
     model = onnxruntime.InferenceSession(hf_hub_download(EMBEDDER, "onnx/model_quantized.onnx"))
     sums = []
     for start in range(0, len(texts), BATCH):
-        encodings = tokenizer.encode_batch(texts[start : start + BATCH])
-        ids = np.array([each.ids for each in encodings])
-        mask = np.array([each.attention_mask for each in encodings])
-        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        [states] = model.run(None, inputs)
-        sums.append((states * mask[..., None]).sum(axis=1))
+        batch = list(texts[start : start + BATCH])
+        inputs = tokenizer(
+            batch, padding=True, truncation=True, max_length=TOKENS, return_tensors="np"
+        )
+        [states] = model.run(None, dict(inputs))
+        sums.append((states * inputs["attention_mask"][..., None]).sum(axis=1))
     vectors = np.concatenate(sums)
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
