@@ -10,10 +10,7 @@ from genre_rerank import Method, Registry
 from genre_rerank.learning import Corpus, Evaluation, cross_validate, evaluate
 
 method = Registry().method
-DEFAULTS = [
-    ("default", "", method("default")),
-    ("default, no URL features", "", method("default").dropping("url", "url-ngrams")),
-]
+DEFAULT = ("default", "", method("default"))
 NGRAM_COUNTS = method("ngrams").setting("dominant-ngrams", binary=False)
 WORD_COUNTS = method("words").setting("frequent-words", binary=False)
 
@@ -24,7 +21,7 @@ def folded(corpus: Corpus, tried: Method, **options) -> Evaluation:
 
 def compare(title: str, corpus: Corpus, rows: list[tuple[str, str, Method]]) -> None:
     def measured() -> Iterator[list[object]]:
-        for name, published, tried in rows + DEFAULTS:
+        for name, published, tried in [*rows, DEFAULT]:
             found = folded(corpus, tried)
             yield [name, published, f"{found.accuracy.value:.1%}", found.macro_f1.value]
 

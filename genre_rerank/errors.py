@@ -22,7 +22,7 @@ class ModelError(GenreRerankError):
 
 
 class PreferenceError(GenreRerankError, ValueError):
-    """A wish names an unknown genre, contradicts itself, or cannot be applied to a query."""
+    """A preference names an unknown genre, contradicts itself, or cannot be applied to a query."""
 
 
 def describe(error: BaseException) -> str:

@@ -1,6 +1,6 @@
 """Training and evaluation. Importing this loads scikit-learn, which classifying never does."""
 
-from genre_rerank.learning.ablation import Ablation, FeatureGain, FeaturizerWorth
+from genre_rerank.learning.ablation import Ablation, FeatureGain, FeaturizerGain
 from genre_rerank.learning.bootstrap import Estimate
 from genre_rerank.learning.corpus import Corpus
 from genre_rerank.learning.example import Example
@@ -21,7 +21,7 @@ __all__ = [
     "Evaluation",
     "Example",
     "FeatureGain",
-    "FeaturizerWorth",
+    "FeaturizerGain",
     "Figures",
     "Form",
     "GenreFigures",

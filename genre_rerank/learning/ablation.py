@@ -22,7 +22,7 @@ QUANTILES = 10
 
 
 @dataclass(frozen=True)
-class FeaturizerWorth:
+class FeaturizerGain:
     featurizer: str
     accuracy_gain: float
     macro_f1_gain: float
@@ -57,14 +57,14 @@ class Ablation:
 
     def featurizers(
         self, names: Iterable[str], whole: Evaluation, measure: Callable[[Method], Evaluation]
-    ) -> list[FeaturizerWorth]:
+    ) -> list[FeaturizerGain]:
         """Leave each out in turn. `whole` is what `measure` gave for the method as it is."""
         used, gains = {f.name: f for f in self._vectorizer.featurizers}, []
         for name in (name for name in names if name in used and len(used) > 1):
             rest = measure(self._method.dropping(name))
             pairs = (whole.accuracy, rest.accuracy), (whole.macro_f1, rest.macro_f1)
             accuracy, f1 = (a.value - b.value if a and b else 0.0 for a, b in pairs)
-            gains.append(FeaturizerWorth(name, accuracy, f1, self._milliseconds(used[name])))
+            gains.append(FeaturizerGain(name, accuracy, f1, self._milliseconds(used[name])))
         return gains
 
     def features(self, count: int) -> list[FeatureGain]:

@@ -109,9 +109,8 @@ def _promoted(corpus: Corpus, model: GenreModel) -> list[str]:
         return []
     own = corpus.targets[:, corpus.classes.names.index(named[0])]
     sites = set(site_numbers(corpus.sites)[own])
-    return (
-        [model.palette.resolve(named[0])] if own.mean() >= 0.5 and len(sites) >= LEAST_PAGES else []
-    )
+    is_a_set_of_examples = own.mean() >= 0.5 and len(sites) >= LEAST_PAGES
+    return [model.palette.resolve(named[0])] if is_a_set_of_examples else []
 
 
 def _interpreted(
@@ -119,10 +118,8 @@ def _interpreted(
 ) -> tuple[dict[str, str], dict[str, str]]:
     """What each of the corpus's classes is called in the model, and the genre of each new one."""
     classes = renaming.classes({})
-    known = {name.casefold(): renaming(name) for name in (*model.palette.names, NONE)}
-    known |= {
-        name.casefold(): name for name in classes.palette.names if name.casefold() not in known
-    }
+    known = {name.casefold(): name for name in classes.palette.names}
+    known |= {name.casefold(): renaming(name) for name in (*model.palette.names, NONE)}
     spelling, new = {}, {}
     for name, count in zip(corpus.classes.names, corpus.targets.sum(axis=0), strict=True):
         if name.casefold() in known:

@@ -11,7 +11,6 @@ def decode(content: bytes) -> str:
     """
     # Generators, so that nothing is detected in valid UTF-8.
     labels = (str(detect_encoding(each, from_html_meta=True)) for each in [content])
-    other = (
-        resolve_encoding(label) or label for label in labels
-    )  # to a browser, Shift_JIS is cp932
+    # A label means what it does to a browser: Shift_JIS is cp932.
+    other = (resolve_encoding(label) or label for label in labels)
     return bytes_to_str(content, "utf-8", errors="replace", fallback_encodings=other)

@@ -1,12 +1,11 @@
 """The `classify` command."""
 
 from dataclasses import asdict
-from functools import partial
 from typing import Annotated, Any
 
 from typer import Option
 
-from genre_rerank import Explanation, GenreModel, Page
+from genre_rerank import Explanation, GenreModel, Page, Result
 from genre_rerank_tools import Entry
 from genre_rerank_tools.cli.options import AsJson, Sources, Work, entries_of
 from genre_rerank_tools.cli.tally import Tally
@@ -15,7 +14,7 @@ from genre_rerank_tools.interface.replies import classification
 from genre_rerank_tools.sources.reading import count_entries
 from genre_rerank_tools.workers.classifier import as_result
 from genre_rerank_tools.workers.pool import Task
-from genre_rerank_tools.workers.tasks import Verdict, classify_entries, judge
+from genre_rerank_tools.workers.tasks import classify_entries, explain_entries
 
 
 def classify(
@@ -26,24 +25,20 @@ def classify(
 ) -> None:
     """Give each page its genre."""
     entries = entries_of(sources)
-    task: Task[GenreModel, Entry, Any] = (
-        partial(judge, explain=True) if explain else classify_entries
-    )
+    task: Task[GenreModel, Entry, Any] = explain_entries if explain else classify_entries
     with work.classifier() as classifier, Tally(lambda: count_entries(sources)) as tally:
         for entry, outcome in classifier.map(task, tally.without_skips(entries)):
-            verdict = outcome if isinstance(outcome, Verdict) else Verdict(as_result(outcome))
-            tally.count(entry.page.id, verdict.result)
-            (_print_json if as_json else _print_text)(entry.page, verdict)
+            result, why = outcome if isinstance(outcome, tuple) else (as_result(outcome), None)
+            tally.count(entry.page.id, result)
+            (_print_json if as_json else _print_text)(entry.page, result, why)
     tally.finish()
 
 
-def _print_json(page: Page, verdict: Verdict) -> None:
-    why = {"explanation": asdict(verdict.explanation)} if verdict.explanation else {}
-    print_json(classification(page, verdict.result) | why)
+def _print_json(page: Page, result: Result, why: Explanation | None) -> None:
+    print_json(classification(page, result) | ({"explanation": asdict(why)} if why else {}))
 
 
-def _print_text(page: Page, verdict: Verdict) -> None:
-    result, why = verdict.result, verdict.explanation
+def _print_text(page: Page, result: Result, why: Explanation | None) -> None:
     if result.genre:
         name = "/".join(filter(None, ["|".join(result.genres), "|".join(result.subgenres)]))
         print(plain(f"{name:20} {result.scores[result.genre]:.2f}  {page.id}"))

@@ -123,12 +123,12 @@ def _of_method(
     if not (ablated or test.features):
         return whole
     ablation = learning.Ablation(corpus, method, registry, test.text_only)
-    worths = ablation.featurizers(
+    gains = ablation.featurizers(
         ablated,
         whole.evaluation,
         lambda rest: _report(setting, corpus, held_out(rest), corpus.palette).evaluation,
     )
-    return replace(whole, featurizers=worths, features=ablation.features(test.features))
+    return replace(whole, featurizers=gains, features=ablation.features(test.features))
 
 
 def _recount(tally: Tally, corpus: "Corpus", results: list[Result]) -> None:

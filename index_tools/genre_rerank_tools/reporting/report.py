@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from genre_rerank.learning import Corpus, Evaluation, FeatureGain, FeaturizerWorth, Figures
+from genre_rerank.learning import Corpus, Evaluation, FeatureGain, FeaturizerGain, Figures
 
 _ESTIMATES = (
     "accuracy",
@@ -23,7 +23,7 @@ class Report:
     """What was measured, on what."""
     corpus: Corpus
     evaluation: Evaluation
-    featurizers: Sequence[FeaturizerWorth] = ()
+    featurizers: Sequence[FeaturizerGain] = ()
     features: Sequence[FeatureGain] = ()
 
     @property

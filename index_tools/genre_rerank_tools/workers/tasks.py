@@ -1,17 +1,9 @@
 """What worker processes do with a source's entries."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from genre_rerank import Explanation, GenreModel, Page, PageError, Result
 from genre_rerank_tools.sources.entry import Entry
-
-
-@dataclass(frozen=True)
-class Verdict:
-    result: Result
-    title: str = ""
-    explanation: Explanation | None = None
 
 
 def classify_entries(
@@ -20,12 +12,13 @@ def classify_entries(
     return model.classify(view(_loaded(entry)) for entry in entries)
 
 
-def judge(model: GenreModel, entries: list[Entry], *, explain: bool = False) -> list[Verdict]:
+def explain_entries(
+    model: GenreModel, entries: list[Entry]
+) -> list[tuple[Result, Explanation | None]]:
     pages = [_loaded(entry) for entry in entries]
-    titles = [page.title for page in pages]
     return [
-        Verdict(result, title, model.explain(page) if explain and result.genre else None)
-        for page, title, result in zip(pages, titles, model.classify(pages), strict=True)
+        (result, model.explain(page) if result.genre else None)
+        for page, result in zip(pages, model.classify(pages), strict=True)
     ]
 
 
