@@ -75,3 +75,9 @@ def test_an_analyzer_that_only_the_server_has(opensearch):
 def test_a_cross_cluster_target_is_refused_with_the_cause(server):
     with pytest.raises(EngineError, match=r"on another cluster \(europe\)"):
         open_index(f"{server.url}/{server.index},europe:pages").search("x")
+
+
+def test_a_text_field_that_is_only_stored_is_passed_over(server):
+    create(server, body={"type": "text", "index": False})
+    put(server, "a", "forum", content="kettle", body="kept for display")
+    assert found(open_index(server.target), "kettle") == ["a"]

@@ -157,3 +157,11 @@ def test_an_index_that_may_only_be_read_is_searched_and_followed():
                     store(reader, [])
             for path in folder, *folder.rglob("*"):
                 path.chmod(path.stat().st_mode | 0o200)
+
+
+def test_a_genre_never_becomes_a_subgenre_unasked(target):
+    owners = FACTS._replace(palette=Palette((*FACTS.palette.genres, "question")))
+    index = store(open_index(target), [document("a", "kettle", "question")], owners)
+    with pytest.raises(EngineError, match="another palette"):
+        store(index, [], TWO_LEVELS)
+    assert index.search("kettle").facets == {"question": 1}

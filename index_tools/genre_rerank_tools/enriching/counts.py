@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+from genre_rerank_tools.enriching.pinning import result_in
+
 
 @dataclass
 class Status:
@@ -32,11 +34,10 @@ class Status:
             self.unscored += 1
             return
         self.models[model] += 1
-        if stored.get("failed"):
+        result = result_in(stored)
+        if result.failed:
             self.failed += 1
-        elif not stored.get("label"):
+        elif not result.genres:
             self.no_genre += 1
-        for counter, key in (self.genres, "label"), (self.subgenres, "subgenre"):
-            names = stored.get(key) or ()
-            for name in [names] if isinstance(names, str) else names:
-                counter[name] += 1
+        self.genres.update(result.genres)
+        self.subgenres.update(result.subgenres)

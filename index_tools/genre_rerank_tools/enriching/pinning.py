@@ -1,6 +1,7 @@
 """A label that someone sets by hand is pinned: it outlives new text and new models."""
 
 from collections.abc import Sequence
+from numbers import Number
 
 from genre_rerank import Palette, Result, from_stored
 from genre_rerank_tools.engines.server.connection import Json
@@ -8,12 +9,19 @@ from genre_rerank_tools.engines.server.connection import Json
 _ROUNDING = 1e-4
 
 
+def result_in(stored: Json) -> Result:
+    """A keyword field takes a number too, so a label that was set by hand may be one."""
+    labels = {key: stored.get(key) for key in ("label", "subgenre")}
+    spelt = {key: str(value) for key, value in labels.items() if isinstance(value, Number)}
+    return from_stored(stored | spelt)
+
+
 def edited_name(stored: Json, palette: Palette) -> str | None:
     """The genre or subgenre that was set by hand since the document was last scored.
 
     A model's label has the top score, and its subgenre the top score within that family.
     """
-    result = from_stored(stored)
+    result = result_in(stored)
     if len(result.genres) > 1:
         return None
     if result.genre and not _leads(result.genre, list(result.scores), result):
@@ -27,7 +35,7 @@ def edited_name(stored: Json, palette: Palette) -> str | None:
 def pinned_name(chunks: Sequence[Json], palette: Palette) -> str | None:
     """The name that was set by hand in the genre field of any chunk of a page. A new one wins."""
     edited = [edited_name(stored, palette) for stored in chunks]
-    pinned = [from_stored(stored) for stored in chunks if stored.get("pinned")]
+    pinned = [result_in(stored) for stored in chunks if stored.get("pinned")]
     names = edited + [result.subgenre or result.genre for result in pinned]
     return next(filter(None, names), None)
 

@@ -70,3 +70,12 @@ def test_a_rule_reaches_every_chunk_and_yields_to_a_label_set_by_hand(opensearch
     update(opensearch, "a", {"page_genre": {"label": "blog"}})
     assert api.enrich(index).done == 2 and api.enrich(index).due == 0
     assert stored(opensearch, "subgenre") == {"a": "blog", "b": "blog", "stub": "manual"}
+
+
+def test_a_number_for_a_label_fails_that_document_alone(opensearch):
+    fill(opensearch, 2)
+    index = open_index(opensearch.target)
+    api.enrich(index)
+    update(opensearch, "0", {"page_genre": {"label": 5}})
+    summary = api.enrich(index, force=True)
+    assert summary.done == 1 and "unknown genre '5'" in summary.failures["0"]

@@ -76,10 +76,14 @@ def text_fields(mappings: dict[str, Json], fields: Fields) -> dict[str, list[que
             queries.TextField(path, weight, nested_parent(mapping, path))
             for path in fields.paths(part)
             for mapping in mappings.values()
-            if "text" in definition(mapping, path).get("type", "")
+            if _is_searchable(definition(mapping, path))
         )
         found[part] = list(dict.fromkeys(searchable))
     return found
+
+
+def _is_searchable(field: Json) -> bool:
+    return "text" in field.get("type", "") and field.get("index", True)
 
 
 def highlight_limit(connection: Connection, index: str) -> Json:
