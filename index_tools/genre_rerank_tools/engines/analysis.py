@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 import tantivy
 
@@ -64,7 +65,7 @@ class Analyzer:
     def _tokenizer(self) -> tantivy.TextAnalyzer:
         # Folding comes before stemming, or "résumé" and "resume" would get different stems.
         builder = (
-            tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.regex(_TERM))
+            tantivy.TextAnalyzerBuilder(_splitter())
             .filter(tantivy.Filter.remove_long(_LONGEST_TERM))
             .filter(tantivy.Filter.lowercase())
             .filter(tantivy.Filter.ascii_fold())
@@ -72,3 +73,9 @@ class Analyzer:
         if self.name != NO_STEMMING:
             builder = builder.filter(tantivy.Filter.stemmer(self.name))
         return builder.build()
+
+
+@cache
+def _splitter() -> tantivy.Tokenizer:
+    """Compiling it takes as long as a search, so the analyzers share one."""
+    return tantivy.Tokenizer.regex(_TERM)

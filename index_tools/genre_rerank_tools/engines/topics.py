@@ -41,7 +41,7 @@ class Topic:
     @classmethod
     def of(cls, text: str) -> "Topic":
         text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
-        if len(text) > MAX_LENGTH or len(re.findall(rf"[{UNSPACED}]|\w+", text)) > MAX_TERMS:
+        if len(text) > MAX_LENGTH or _count_terms(text) > MAX_TERMS:
             raise QueryError(f"a query may have {MAX_TERMS} words and {MAX_LENGTH} characters")
         phrases, required, excluded = [], [], []
         for part in _PART.finditer(text):
@@ -60,6 +60,12 @@ class Topic:
     def matches_all(self) -> bool:
         """All but the `excluded`, that is."""
         return self.words in ("", "*") and not self.phrases and not self.required
+
+
+def _count_terms(text: str) -> int:
+    """Each character of an unspaced script is a term."""
+    words = re.findall(r"\w+", _UNSPACED_RUN.sub(" ", text))
+    return len(words) + sum(map(len, _UNSPACED_RUN.findall(text)))
 
 
 def _likely_words(run: str) -> list[str]:
