@@ -11,7 +11,7 @@ from genre_rerank.model.sketches import BITS, SCALE
 
 # Cosines. A page is drawn towards a correction from the first on, and follows it from the second.
 ALIKE, THE_SAME = 0.3, 0.9
-VOTES = 3  # how many corrections that agree may add their pulls
+VOTES = 10  # how many corrections that agree may add their pulls
 
 
 @dataclass(frozen=True)

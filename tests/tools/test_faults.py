@@ -96,7 +96,9 @@ def test_an_interrupted_index_stays_whole_and_a_rerun_completes_it(tmp_path, how
     cli("index", DEMO / "pages.csv", "--index", folder)
     pages = write_json_lines(tmp_path / "a.jsonl", records)
     with subprocess.Popen(
-        [*COMMAND, "index", "-", "--index", folder], stdin=subprocess.PIPE
+        [*COMMAND, "index", "-", "--index", folder],
+        stdin=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # off in the background
     ) as writer:
         writer.stdin.write(pages.read_bytes())  # more than a pipe holds, so it is under way
         writer.stdin.flush()
