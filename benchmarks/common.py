@@ -48,7 +48,7 @@ def passages(data: Path, length: int) -> Iterator[dict[str, str]]:
         page = chance.choice(long_enough)
         start = chance.randrange(len(page.text) - length)
         text = page.text[start : start + length]
-        yield {"url": f"{page.url}#{number}", "title": page.title, "text": text}
+        yield {"url": f"{page.url}?passage={number}", "title": page.title, "text": text}
 
 
 def web_examples(data: Path) -> list[Example]:

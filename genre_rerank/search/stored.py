@@ -32,6 +32,9 @@ def score_key(genre: str) -> str:
     return re.sub(r"[^\w-]", lambda m: "".join(f"%{byte:02X}" for byte in m[0].encode()), genre)
 
 
+_name_of = lru_cache(1000)(unquote)  # every document has the same keys
+
+
 def checked_field(field: str) -> str:
     if not re.fullmatch(r"[^\W_][\w-]*", field):
         raise GenreRerankError(f"a genre field's name is letters, digits, _ and -, not {field!r}")
@@ -64,7 +67,7 @@ def from_stored(stored: Mapping[str, Any]) -> Result:
         _check_format(stored.get("format"), "a stored genre field")
         return Result(
             _names(stored.get("label")),
-            {unquote(key): float(score) for key, score in scores.items() if score is not None},
+            {_name_of(key): float(score) for key, score in scores.items() if score is not None},
             stored.get("error"),
             failed=bool(stored.get("failed")),
             subgenres=_names(stored.get("subgenre")),
