@@ -7,8 +7,11 @@ from genre_rerank_tools.sources.entry import Entry
 
 def prepare(model: GenreModel, entries: list[Entry], *, main_text: bool) -> list[Document]:
     pages = [entry.load() for entry in entries]
-    documents = []
-    for entry, page, result in zip(entries, pages, model.classify(pages), strict=True):
-        text = page.extracted_text if main_text else page.searchable_text
-        documents.append(Document(page.id, page.url, page.title, text, result, entry.source_file))
-    return documents
+    # The text comes first: the model reuses a page's tree, but keeps none that it has made.
+    texts = [page.extracted_text if main_text else page.searchable_text for page in pages]
+    return [
+        Document(page.id, page.url, page.title, text, result, entry.source_file)
+        for entry, page, text, result in zip(
+            entries, pages, texts, model.classify(pages), strict=True
+        )
+    ]
