@@ -26,11 +26,8 @@ class Scoring:
     classes: Classes
 
     def __call__(self, pages: Sequence[Page]) -> list[Outcome]:
-        outcomes = self._outcomes(pages)
-        for place, outcome in enumerate(outcomes):
-            if self._chance_of_a_wall(outcome) > 0.5 and (cleared := self._cleared(pages[place])):
-                [outcomes[place]] = self._outcomes([cleared])
-        return outcomes
+        first_looks = zip(pages, self._outcomes(pages), strict=True)
+        return [self._second_look(page, outcome)[1] for page, outcome in first_looks]
 
     def head_for(self, page: Page) -> Head:
         if page.has_html and "html" in self.heads:
@@ -40,19 +37,24 @@ class Scoring:
         return self.heads["text"]
 
     def as_judged(self, page: Page) -> Page:
-        is_suspect = self._chance_of_a_wall(*self._outcomes([page])) > 0.5
-        return (is_suspect and self._cleared(page)) or page
-
-    def _cleared(self, suspect: Page) -> Page | None:
-        """A thread or a manual about an error is titled like one. This is such a page, untitled."""
-        head = self.head_for(suspect)
-        page = head.view(suspect.replace())
-        if head.correction_for(page):  # its owner has had the last word
-            return None
-        page = _without_headline(page)
         [outcome] = self._outcomes([page])
-        is_real = not isinstance(outcome, Result) and self._chance_of_a_wall(outcome) < CLEARED
-        return page if is_real else None
+        return self._second_look(page, outcome)[0]
+
+    def _second_look(self, page: Page, outcome: Outcome) -> tuple[Page, Outcome]:
+        """A thread or a manual about an error is titled like one, so a wall is judged untitled too.
+
+        Gives the page as it is judged in the end, and its outcome.
+        """
+        if self._chance_of_a_wall(outcome) <= 0.5:
+            return page, outcome
+        head = self.head_for(page)
+        view = head.view(page.replace())
+        if head.correction_for(view):  # its owner has had the last word
+            return page, outcome
+        untitled = _without_headline(view)
+        [second] = self._outcomes([untitled])
+        is_real = not isinstance(second, Result) and self._chance_of_a_wall(second) < CLEARED
+        return (untitled, second) if is_real else (page, outcome)
 
     def _chance_of_a_wall(self, outcome: Outcome) -> float:
         none = self.classes.none
