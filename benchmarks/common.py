@@ -21,7 +21,6 @@ from genre_rerank_tools import read_sources
 from genre_rerank_tools.workers.sampling import in_workers
 
 WEB = ("labels.csv", "text-1.jsonl.gz", "text-2.jsonl.gz")
-MODERN = ("wcxb", "products", "forums-and-articles", "news")
 COMMAND = [sys.executable, "-m", "genre_rerank_tools"]
 train_quietly = partial(train, on_unused=lambda *_: None)
 

@@ -28,10 +28,8 @@ def labelled_entries(sources: list[str], patterns: Path | None) -> tuple[list[En
     if patterns:
         entries = _labelled_by(patterns, entries)
     labelled, tally = [], Tally(lambda: None)
-    for entry in tally.without_skips(entries):
-        if entry.failed:
-            tally.fail(entry.page.id, entry.failed)
-        elif entry.genres or entry.subgenres:
+    for entry in tally.readable(entries):
+        if entry.genres or entry.subgenres:
             labelled.append(entry)
             tally.count(entry.page.id, Result())
         else:
